@@ -1,0 +1,3 @@
+//! The extsim command.
+
+fn main() {}

@@ -1,0 +1,120 @@
+use crate::Time;
+use serde::Serialize;
+use serde_json::Value;
+use std::sync::Arc;
+
+/// One line of a run's timeline. Its JSON form is what `--json` prints.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Entry {
+    #[serde(flatten)]
+    pub event: Event,
+    pub time: Time,
+    /// Where it happened, such as `worker`, `tab 2`, `tab 2 (isolated)` or `browser`.
+    pub context: Arc<str>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Event {
+    Console {
+        level: Level,
+        text: String,
+    },
+    /// The code under test failed.
+    Error(Failure),
+    /// A web page's own script failed, which is not the fault of the code under test.
+    PageError(Failure),
+    /// Something was used that is not simulated.
+    Unsupported {
+        name: String,
+        #[serde(flatten)]
+        location: Option<Location>,
+    },
+    Warning {
+        message: String,
+    },
+    /// A tab or frame showed a new document.
+    Navigation {
+        url: String,
+    },
+    Call {
+        name: &'static str,
+        args: Vec<Value>,
+    },
+    Reply {
+        name: &'static str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        result: Option<Value>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        error: Option<String>,
+    },
+    /// An event reached a context.
+    #[serde(rename = "event")]
+    Dispatch {
+        name: &'static str,
+        args: Vec<Value>,
+    },
+    /// A network request ended, with a status or a network error.
+    Request {
+        method: String,
+        url: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        status: Option<u16>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        error: Option<String>,
+    },
+    WorkerStart,
+    WorkerStop {
+        reason: &'static str,
+    },
+}
+
+impl Event {
+    /// Whether this is only recorded on request: calls, replies, events, requests and the worker's starts and stops.
+    pub fn is_detail(&self) -> bool {
+        use Event::*;
+        matches!(self, Call { .. } | Reply { .. } | Dispatch { .. } | Request { .. } | WorkerStart | WorkerStop { .. })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Debug,
+    Log,
+    Info,
+    Warn,
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Failure {
+    pub kind: FailureKind,
+    /// For a thrown error, its name and message: `TypeError: x is not a function`.
+    pub message: String,
+    #[serde(flatten)]
+    pub location: Option<Location>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stack: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum FailureKind {
+    UncaughtException,
+    UnhandledRejection,
+    UncheckedLastError,
+    FailedAssertion,
+    /// A step budget, the memory cap or another limit ended the code.
+    LimitExceeded,
+}
+
+/// A place in a script. Lines and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Location {
+    pub url: String,
+    pub line: u32,
+    pub column: u32,
+}

@@ -1,0 +1,145 @@
+use crate::{Choices, Decision, Question, Time};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::time::Duration;
+
+/// A first-in, first-out queue that stands for an order the real system guarantees. Between lanes any order is legal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Lane(usize);
+
+/// A task that waits for its time, and can be cancelled until then.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TimerId {
+    due: Time,
+    sequence: u64,
+}
+
+struct Waiting<T> {
+    lane: Lane,
+    operation: &'static str,
+    task: T,
+}
+
+/// Orders the tasks at the heads of their lanes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Turn {
+    rank: u64,
+    arrival: u64,
+    lane: Lane,
+}
+
+struct Queue<T> {
+    name: String,
+    max_latency: Duration,
+    last_arrival: Time,
+    tasks: VecDeque<(Turn, T)>,
+}
+
+/// Owns the clock and every pending task.
+pub struct Scheduler<T> {
+    now: Time,
+    choices: Choices,
+    sequence: u64,
+    lanes: Vec<Queue<T>>,
+    lanes_by_name: BTreeMap<String, Lane>,
+    heads: BTreeSet<Turn>,
+    waiting: BTreeMap<TimerId, Waiting<T>>,
+}
+
+impl<T> Scheduler<T> {
+    pub fn new(choices: Choices) -> Self {
+        Scheduler {
+            now: Time::ZERO,
+            choices,
+            sequence: 0,
+            lanes: Vec::new(),
+            lanes_by_name: BTreeMap::new(),
+            heads: BTreeSet::new(),
+            waiting: BTreeMap::new(),
+        }
+    }
+
+    pub fn now(&self) -> Time {
+        self.now
+    }
+
+    pub fn choices(&self) -> &Choices {
+        &self.choices
+    }
+
+    /// The lane of this name, made on first use. Replays refer to the name, so it must not depend on the schedule.
+    /// A hop on the lane may take up to `max_latency`.
+    pub fn lane(&mut self, name: &str, max_latency: Duration) -> Lane {
+        if let Some(&lane) = self.lanes_by_name.get(name) {
+            return lane;
+        }
+        let lane = Lane(self.lanes.len());
+        self.lanes.push(Queue { name: name.into(), max_latency, last_arrival: Time::ZERO, tasks: VecDeque::new() });
+        self.lanes_by_name.insert(name.into(), lane);
+        lane
+    }
+
+    /// Sends a task on a hop. It never overtakes one posted earlier on the same lane.
+    pub fn post(&mut self, lane: Lane, operation: &'static str, task: T) {
+        let queue = &mut self.lanes[lane.0];
+        let max = queue.max_latency.as_millis() as u64;
+        let latency = self.choices.choose(Question { decision: Decision::Latency, lane: &queue.name, operation, max });
+        queue.last_arrival = queue.last_arrival.max(self.now + Duration::from_millis(latency));
+        let arrival = queue.last_arrival;
+        self.post_at(arrival, lane, operation, task);
+    }
+
+    /// Makes a task join its lane at `due`, or at once if that has passed. Ties go by the order of posting.
+    pub fn post_at(&mut self, due: Time, lane: Lane, operation: &'static str, task: T) -> TimerId {
+        let id = TimerId { due: due.max(self.now), sequence: self.next_sequence() };
+        self.waiting.insert(id, Waiting { lane, operation, task });
+        id
+    }
+
+    /// Takes back a task that has not joined its lane yet. One that has is run all the same, so whoever cancels
+    /// must also be ready to ignore it.
+    pub fn cancel(&mut self, timer: TimerId) -> Option<T> {
+        self.waiting.remove(&timer).map(|waiting| waiting.task)
+    }
+
+    /// When the next task can run, if there is one.
+    pub fn next_due(&self) -> Option<Time> {
+        if !self.heads.is_empty() {
+            return Some(self.now);
+        }
+        self.waiting.first_key_value().map(|(id, _)| id.due.max(self.now))
+    }
+
+    /// Takes the next task that can run by `deadline`, and moves the clock to it.
+    pub fn next(&mut self, deadline: Time) -> Option<T> {
+        self.now = self.next_due().filter(|&due| due <= deadline)?;
+        self.admit_due_tasks();
+        let queue = &mut self.lanes[self.heads.pop_first()?.lane.0];
+        let (_, task) = queue.tasks.pop_front()?;
+        self.heads.extend(queue.tasks.front().map(|(turn, _)| *turn));
+        Some(task)
+    }
+
+    /// Moves the clock forward without running anything. Tasks that this passes run late, in their order.
+    pub fn advance_to(&mut self, time: Time) {
+        self.now = self.now.max(time);
+    }
+
+    fn admit_due_tasks(&mut self) {
+        while let Some(entry) = self.waiting.first_entry().filter(|entry| entry.key().due <= self.now) {
+            let Waiting { lane, operation, task } = entry.remove();
+            let arrival = self.next_sequence();
+            let queue = &mut self.lanes[lane.0];
+            let question = Question { decision: Decision::Rank, lane: &queue.name, operation, max: u32::MAX.into() };
+            let turn = Turn { rank: self.choices.choose(question), arrival, lane };
+            if queue.tasks.is_empty() {
+                self.heads.insert(turn);
+            }
+            queue.tasks.push_back((turn, task));
+        }
+    }
+
+    fn next_sequence(&mut self) -> u64 {
+        self.sequence += 1;
+        self.sequence
+    }
+}

@@ -1,0 +1,1 @@
+//! An extension's files, manifest and locales.

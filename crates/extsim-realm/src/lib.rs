@@ -1,0 +1,1 @@
+//! QuickJS realms with deterministic budgets.

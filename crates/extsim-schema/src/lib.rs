@@ -1,0 +1,1 @@
+//! Chromium's extension API schemas and argument checks.

@@ -1,0 +1,1 @@
+//! What guest code sees: web and chrome.* bindings.
