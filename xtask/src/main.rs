@@ -1,3 +1,19 @@
-//! Development tasks.
+//! Development tasks, run as `cargo xtask TASK`.
 
-fn main() {}
+mod shell;
+mod test;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "Development tasks for extsim")]
+enum Task {
+    /// Run every test in the repository
+    Test(test::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Test(args) => test::run(&args),
+    }
+}
