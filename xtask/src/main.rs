@@ -1,5 +1,6 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
+mod globals;
 mod shell;
 mod test;
 
@@ -10,10 +11,13 @@ use clap::Parser;
 enum Task {
     /// Run every test in the repository
     Test(test::Args),
+    /// Record the names in Chromium's global scopes again
+    Globals,
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Test(args) => test::run(&args),
+        Task::Globals => globals::run(),
     }
 }
