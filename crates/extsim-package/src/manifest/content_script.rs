@@ -1,0 +1,91 @@
+//! `content_scripts`.
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use super::{pattern, texts};
+use crate::json::Node;
+use crate::pattern::{MatchPattern, Schemes, glob_matches};
+
+/// When a script enters a document.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RunAt {
+    DocumentStart,
+    DocumentEnd,
+    #[default]
+    DocumentIdle,
+}
+
+/// The JavaScript world of a document in which a script runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum World {
+    Main,
+    #[default]
+    Isolated,
+    UserScript,
+}
+
+/// Scripts and style sheets, and the documents that get them. To register one at run time, fill in the default.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ContentScript {
+    pub matches: Vec<MatchPattern>,
+    pub exclude_matches: Vec<MatchPattern>,
+    pub include_globs: Vec<String>,
+    pub exclude_globs: Vec<String>,
+    /// Paths for [`Files::text`](crate::Files::text), with no leading `/`.
+    pub js: Vec<String>,
+    pub css: Vec<String>,
+    pub run_at: RunAt,
+    pub world: World,
+    pub all_frames: bool,
+    pub match_about_blank: bool,
+    pub match_origin_as_fallback: bool,
+}
+
+impl ContentScript {
+    /// Whether a document at `url` passes the patterns and the globs.
+    pub fn matches(&self, url: &Url) -> bool {
+        let any_pattern = |patterns: &[MatchPattern]| patterns.iter().any(|pattern| pattern.matches(url));
+        let any_glob = |globs: &[String]| globs.iter().any(|glob| glob_matches(glob, url.as_str(), true));
+        any_pattern(&self.matches)
+            && !any_pattern(&self.exclude_matches)
+            && (self.include_globs.is_empty() || any_glob(&self.include_globs))
+            && !any_glob(&self.exclude_globs)
+    }
+
+    pub(super) fn read(node: &Node<'_>) -> Self {
+        let flag = |key| node.get(key).flag().unwrap_or(false);
+        let match_origin_as_fallback = flag("match_origin_as_fallback");
+        let patterns = |list: Node<'_>| -> Vec<_> {
+            list.items().iter().filter_map(|item| pattern(item, Schemes::CONTENT_SCRIPTS)).collect()
+        };
+        let paths = |key| node.get(key).items().iter().filter_map(super::file_path).collect();
+        let times = [
+            ("document_start", RunAt::DocumentStart),
+            ("document_end", RunAt::DocumentEnd),
+            ("document_idle", RunAt::DocumentIdle),
+        ];
+        let worlds = [("ISOLATED", World::Isolated), ("MAIN", World::Main)];
+        let script = Self {
+            matches: patterns(node.get("matches").required("[\"https://example.com/*\"]")),
+            exclude_matches: patterns(node.get("exclude_matches")),
+            include_globs: texts(&node.get("include_globs")),
+            exclude_globs: texts(&node.get("exclude_globs")),
+            js: paths("js"),
+            css: paths("css"),
+            run_at: node.get("run_at").one_of(&times).unwrap_or_default(),
+            world: node.get("world").one_of(&worlds).unwrap_or_default(),
+            all_frames: flag("all_frames"),
+            match_about_blank: flag("match_about_blank"),
+            match_origin_as_fallback,
+        };
+        if match_origin_as_fallback && !script.matches.iter().all(MatchPattern::has_any_path) {
+            let fix = "end each pattern's host with /*, or remove match_origin_as_fallback";
+            node.get("matches").error("with match_origin_as_fallback, a pattern cannot have a path", fix);
+        }
+        script
+    }
+}
