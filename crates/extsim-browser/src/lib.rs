@@ -1,1 +1,3 @@
 //! The browser model of extsim.
+
+pub mod net;

@@ -1,0 +1,119 @@
+//! The simulated network: folders served as sites, canned responses, and the extension's own files.
+//!
+//! [`Network::fetch`] answers a [`Request`] at once and says how long the answer takes to arrive; the caller
+//! schedules it. No socket is ever opened.
+
+mod canned;
+mod cors;
+mod error;
+mod headers;
+mod load;
+mod local;
+mod request;
+mod response;
+mod site;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use extsim_package::Extension;
+use url::Url;
+
+pub use canned::CannedResponse;
+pub use cors::is_safelisted_request_header;
+pub use error::NetError;
+pub use headers::Headers;
+pub use request::{Credentials, Mode, Redirect, Request, RequestKind};
+pub use response::{Response, ResponseType};
+pub use site::SiteError;
+
+/// Every server that a simulation can reach. Clones share their contents.
+#[derive(Clone, Debug, Default)]
+pub struct Network {
+    canned: Arc<Vec<CannedResponse>>,
+    sites: Arc<Vec<site::Site>>,
+}
+
+/// How a request ends, and when.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub result: Result<Response, NetError>,
+    /// The sum of the delays of the canned responses on the way.
+    pub delay: Duration,
+}
+
+impl Network {
+    /// Serves `folder` as `origin`, in place of any folder given for it before.
+    pub fn add_site(&mut self, origin: &Url, folder: &Path) -> Result<(), SiteError> {
+        let site = site::Site::open(origin, folder)?;
+        let sites = Arc::make_mut(&mut self.sites);
+        sites.retain(|earlier| !earlier.serves(origin));
+        sites.push(site);
+        Ok(())
+    }
+
+    /// Adds a canned response. The first one that matches a request answers it, ahead of any site.
+    pub fn add_response(&mut self, response: CannedResponse) {
+        Arc::make_mut(&mut self.canned).push(response);
+    }
+
+    /// Carries out a request, with its preflights and redirects.
+    ///
+    /// `has_host_access` lifts CORS for the extension's own pages and worker. A content script gets no such favour,
+    /// so give its page as the request's initiator.
+    pub fn fetch(&self, request: &Request, extension: &Extension, has_host_access: &dyn Fn(&Url) -> bool) -> Outcome {
+        load::run(self, request, extension, has_host_access)
+    }
+
+    /// One round trip. Every request, preflight and redirect passes here, so this is the place to intercept one.
+    fn exchange(&self, request: &Request, extension: &Extension) -> Outcome {
+        let result = match request.url.scheme() {
+            "http" | "https" => return self.ask_server(request),
+            "chrome-extension" => local::extension_resource(request, extension),
+            "data" => local::data(request),
+            "about" => local::about(request),
+            _ => Err(NetError::UNKNOWN_URL_SCHEME),
+        };
+        Outcome { result, delay: Duration::ZERO }
+    }
+
+    fn ask_server(&self, request: &Request) -> Outcome {
+        let mut outcome = canned::answer(&self.canned, request).unwrap_or_else(|| {
+            let site = self.sites.iter().find(|site| site.serves(&request.url));
+            let result = site.map(|site| site.answer(&request.url)).ok_or(NetError::NAME_NOT_RESOLVED);
+            Outcome { result, delay: Duration::ZERO }
+        });
+        if let Ok(response) = &mut outcome.result
+            && (request.method == "HEAD" || Response::forbids_body(response.status))
+        {
+            response.body = Arc::default();
+        }
+        outcome
+    }
+}
+
+/// A URL's origin as Chromium writes it: `null` if it is opaque. Unlike the URL standard, Chromium gives its own
+/// schemes an origin.
+pub fn origin_of(url: &Url) -> String {
+    match (url.scheme(), url.host_str()) {
+        (scheme @ ("chrome-extension" | "chrome" | "chrome-untrusted" | "devtools"), Some(host)) => {
+            format!("{scheme}://{host}")
+        }
+        ("file", _) => "file://".into(),
+        _ => url.origin().ascii_serialization(),
+    }
+}
+
+fn same_origin(a: &Url, b: &Url) -> bool {
+    let origin = origin_of(a);
+    origin != "null" && a.scheme() != "file" && origin == origin_of(b)
+}
+
+fn belongs_to(url: &Url, extension: &Extension) -> bool {
+    url.scheme() == "chrome-extension" && url.host_str() == Some(extension.id())
+}
+
+fn without_fragment(url: &Url) -> &str {
+    &url[..url::Position::AfterQuery]
+}
