@@ -1,3 +1,24 @@
-//! The browser model of extsim.
+//! A model of the browser's own process: its windows and tabs, the extension's worker and the `chrome.*` namespaces.
+//!
+//! It knows no JavaScript engine and has no clock. A driver hands the [`Browser`] an [`Input`] and the time, and gets
+//! back [`Effect`]s: messages for the contexts where code runs, and requests to be woken later. Delivering them is up
+//! to the driver, after the model has returned.
 
+pub mod api;
+mod browser;
+mod documents;
+mod events;
+mod grants;
+mod ids;
+mod navigation;
 pub mod net;
+pub mod protocol;
+mod strip;
+mod wakeups;
+mod worker;
+
+pub use browser::{Browser, Effect, Input, Settings, UserAction};
+pub use grants::Grants;
+pub use ids::{CallId, ContextId, DocumentId, Owner, TabId, WindowId};
+pub use navigation::MAX_LOAD_TIME;
+pub use wakeups::{Due, WakeupId};

@@ -1,0 +1,99 @@
+//! The `chrome.*` namespaces.
+//!
+//! To add one, write a module with a `NAMESPACE` like the one in `runtime.rs`, list it in `NAMESPACES`, and record its
+//! cases from Chromium. Whatever no namespace lists is `unsupported`. The bindings have checked a call's arguments
+//! against Chromium's schema before it arrives here.
+//!
+//! A namespace keeps its state in a type of its own (`browser.state::<T>()`), sends events with `browser.emit`, does
+//! things later with `browser.later`, and hears what happens elsewhere through its `observe` function.
+
+mod call;
+mod runtime;
+
+pub(crate) use call::{Answer, Call, PendingReply, Reply};
+
+use crate::protocol::ApiError;
+use crate::{Browser, DocumentId, Owner, TabId};
+use serde_json::Value;
+use std::any::{Any, TypeId};
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+#[rustfmt::skip]
+const NAMESPACES: &[&Namespace] = &[
+    &runtime::NAMESPACE,
+];
+
+pub(crate) struct Namespace {
+    /// By full name, such as `storage.local.get`.
+    pub functions: &'static [(&'static str, Handler)],
+    /// The events that the model can send.
+    pub events: &'static [&'static str],
+    pub observe: Option<fn(&mut Browser, &Change)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Handler {
+    /// Runs in the browser, after a hop.
+    Async(fn(&mut Browser, &Call) -> Reply),
+    /// Answers at once, as `runtime.getURL` does. `None` is `undefined`.
+    Sync(fn(&Browser, &Call) -> Result<Option<Value>, ApiError>),
+}
+
+/// Something that has happened in the browser, which any namespace may need to know.
+#[derive(Clone, Debug)]
+pub(crate) enum Change {
+    /// The extension is installed. None of its code has run.
+    Installed,
+    /// The worker's script has run for the first time.
+    WorkerRegistered,
+    /// The last message of a worker or a document has arrived.
+    Closed(Owner),
+    TabCreated(TabId),
+    /// A navigation has put this document in its tab.
+    Committed(DocumentId),
+    TitleChanged(DocumentId),
+    DocumentParsed(DocumentId),
+    DocumentLoaded(DocumentId),
+}
+
+static HANDLERS: LazyLock<BTreeMap<&str, Handler>> =
+    LazyLock::new(|| NAMESPACES.iter().flat_map(|namespace| namespace.functions.iter().copied()).collect());
+
+/// Whether a function, named without `chrome.`, has behaviour here.
+pub fn simulates_function(name: &str) -> bool {
+    HANDLERS.contains_key(name)
+}
+
+/// Whether the model can ever send this event.
+pub fn simulates_event(name: &str) -> bool {
+    NAMESPACES.iter().any(|namespace| namespace.events.contains(&name))
+}
+
+/// Whether a function is answered by [`Browser::call_now`] and not by a message.
+pub fn is_synchronous(name: &str) -> bool {
+    matches!(HANDLERS.get(name), Some(Handler::Sync(_)))
+}
+
+/// The state of each namespace, by its type.
+#[derive(Default)]
+pub(crate) struct States(BTreeMap<TypeId, Box<dyn Any>>);
+
+impl Browser {
+    /// A namespace's own state, made on first use.
+    pub(crate) fn state<T: Default + 'static>(&mut self) -> &mut T {
+        let state = self.states.0.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
+        state.downcast_mut().expect("a state is stored under its own type")
+    }
+
+    /// A namespace's state, if it has been made.
+    pub(crate) fn peek<T: 'static>(&self) -> Option<&T> {
+        self.states.0.get(&TypeId::of::<T>())?.downcast_ref()
+    }
+
+    pub(crate) fn announce(&mut self, change: Change) {
+        for observe in NAMESPACES.iter().filter_map(|namespace| namespace.observe) {
+            observe(self, &change);
+        }
+    }
+}

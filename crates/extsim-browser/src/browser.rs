@@ -1,0 +1,184 @@
+use crate::api::{Change, States};
+use crate::documents::Documents;
+use crate::events::Listeners;
+use crate::net::Network;
+use crate::protocol::{Downstream, Role, Upstream};
+use crate::strip::Strip;
+use crate::wakeups::Wakeups;
+use crate::worker::Worker;
+use crate::{ContextId, Due, Grants, Owner, WakeupId};
+use extsim_kernel::{Event, Random, Time};
+use extsim_package::Extension;
+use std::sync::Arc;
+use url::Url;
+
+/// The world outside the browser.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Settings {
+    pub network: Network,
+    pub seed: u64,
+    /// The date at [`Time::ZERO`], in milliseconds since 1970.
+    pub epoch_millis: f64,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        const START_OF_2026: f64 = 1_767_225_600_000.0;
+        Settings { network: Network::default(), seed: 0, epoch_millis: START_OF_2026 }
+    }
+}
+
+pub enum Input {
+    Message {
+        from: ContextId,
+        message: Upstream,
+    },
+    /// The time that an [`Effect::Schedule`] asked for has come.
+    Wake(WakeupId),
+    User(UserAction),
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum UserAction {
+    Install,
+    OpenTab(Url),
+}
+
+#[derive(Debug)]
+pub enum Effect {
+    /// Names the place of a new owner, such as `worker` or `tab 2`. Its successors there share the name, and so its
+    /// lanes. This comes before any message to the owner.
+    Connect {
+        owner: Owner,
+        place: String,
+    },
+    Send {
+        to: ContextId,
+        message: Downstream,
+    },
+    /// Asks for an [`Input::Wake`].
+    Schedule {
+        id: WakeupId,
+        due: Due,
+        lane: String,
+        operation: &'static str,
+    },
+    Cancel(WakeupId),
+    Log {
+        place: String,
+        event: Event,
+    },
+}
+
+/// One browser with one extension. It starts with one window that shows `about:blank`.
+pub struct Browser {
+    pub(crate) now: Time,
+    pub(crate) extension: Arc<Extension>,
+    pub(crate) settings: Settings,
+    pub(crate) random: Random,
+    pub(crate) grants: Arc<Grants>,
+    pub(crate) effects: Vec<Effect>,
+    pub(crate) wakeups: Wakeups,
+    pub(crate) listeners: Listeners,
+    pub(crate) worker: Worker,
+    pub(crate) documents: Documents,
+    pub(crate) strip: Strip,
+    pub(crate) states: States,
+}
+
+impl Browser {
+    pub fn new(extension: Arc<Extension>, settings: Settings) -> Browser {
+        let mut browser = Browser {
+            now: Time::ZERO,
+            random: Random::new(settings.seed, "browser"),
+            grants: Arc::new(Grants::required_by(extension.manifest())),
+            extension,
+            settings,
+            effects: Vec::new(),
+            wakeups: Wakeups::default(),
+            listeners: Listeners::default(),
+            worker: Worker::default(),
+            documents: Documents::default(),
+            strip: Strip::default(),
+            states: States::default(),
+        };
+        browser.open_first_window();
+        browser
+    }
+
+    /// Applies one input, and returns what must happen because of it, in order.
+    pub fn handle(&mut self, now: Time, input: Input) -> Vec<Effect> {
+        self.now = now;
+        match input {
+            Input::Message { from, message } => self.receive(from, message),
+            Input::Wake(id) => self.wake(id),
+            Input::User(UserAction::Install) => self.install(),
+            Input::User(UserAction::OpenTab(url)) => self.open_tab_as_user(url),
+        }
+        std::mem::take(&mut self.effects)
+    }
+
+    pub fn extension(&self) -> &Arc<Extension> {
+        &self.extension
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn is_extension_url(&self, url: &Url) -> bool {
+        url.scheme() == "chrome-extension" && url.host_str() == Some(self.extension.id())
+    }
+
+    pub fn role(&self, context: ContextId) -> Role {
+        let document = context.document().and_then(|id| self.document(id));
+        Role::of(context.owner, context.world, document.is_some_and(|it| self.is_extension_url(&it.url)))
+    }
+
+    /// What `Date.now()` gives, with its fraction.
+    pub(crate) fn date(&self) -> f64 {
+        self.settings.epoch_millis + self.now.as_millis_f64()
+    }
+
+    /// The instant at which `Date.now()` gives `date`.
+    pub(crate) fn time_of(&self, date: f64) -> Time {
+        Time::from_millis_f64(date - self.settings.epoch_millis)
+    }
+
+    pub(crate) fn send(&mut self, to: ContextId, message: Downstream) {
+        self.effects.push(Effect::Send { to, message });
+    }
+
+    pub(crate) fn log(&mut self, place: impl Into<String>, event: Event) {
+        self.effects.push(Effect::Log { place: place.into(), event });
+    }
+
+    fn install(&mut self) {
+        for message in self.extension.clone().warnings() {
+            self.log("browser", Event::Warning { message: message.to_string() });
+        }
+        self.announce(Change::Installed);
+        self.register_worker();
+    }
+
+    fn receive(&mut self, from: ContextId, message: Upstream) {
+        match message {
+            Upstream::Call { id, name, args } => self.call(from, id, name, args),
+            Upstream::Listen { event, filter } => self.listeners.add(from, event, filter),
+            Upstream::Unlisten { event, filter } => self.listeners.remove(from, event, filter),
+            Upstream::Worker(report) => self.on_worker_report(report),
+            Upstream::Document(report) => self.on_document_report(from.owner, report),
+            Upstream::Closed => self.on_closed(from.owner),
+        }
+    }
+
+    fn on_closed(&mut self, owner: Owner) {
+        self.listeners.forget(owner);
+        match owner {
+            Owner::Worker(_) => self.on_worker_closed(owner),
+            Owner::Document(id) => self.on_document_closed(id),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Who listens to which event, and how an event reaches them.
+
+use crate::protocol::{Downstream, Role, Subject};
+use crate::{Browser, ContextId, Owner};
+use serde_json::Value;
+use std::collections::BTreeMap;
+
+#[derive(PartialEq)]
+struct Listener {
+    /// `None` stands for the worker in all its lives: what it listens to is remembered, so that an event can wake it.
+    page: Option<ContextId>,
+    filter: Option<Value>,
+}
+
+impl Listener {
+    fn new(context: ContextId, filter: Option<Value>) -> Listener {
+        Listener { page: Some(context).filter(|context| !context.is_worker()), filter }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Listeners(BTreeMap<&'static str, Vec<Listener>>);
+
+impl Listeners {
+    pub fn add(&mut self, context: ContextId, event: &'static str, filter: Option<Value>) {
+        let (listener, listeners) = (Listener::new(context, filter), self.0.entry(event).or_default());
+        if !listeners.contains(&listener) {
+            listeners.push(listener);
+        }
+    }
+
+    pub fn remove(&mut self, context: ContextId, event: &'static str, filter: Option<Value>) {
+        let listener = Listener::new(context, filter);
+        self.0.entry(event).or_default().retain(|it| *it != listener);
+    }
+
+    pub fn forget(&mut self, owner: Owner) {
+        for listeners in self.0.values_mut() {
+            listeners.retain(|it| it.page.is_none_or(|page| page.owner != owner));
+        }
+    }
+
+    pub fn forget_worker(&mut self) {
+        for listeners in self.0.values_mut() {
+            listeners.retain(|it| it.page.is_some());
+        }
+    }
+
+    fn audience(&self, event: &str, subject: &Subject) -> Vec<Option<ContextId>> {
+        let listeners = self.0.get(event).into_iter().flatten();
+        let mut audience: Vec<_> =
+            listeners.filter(|it| subject.passes(it.filter.as_ref())).map(|it| it.page).collect();
+        audience.sort();
+        audience.dedup();
+        audience
+    }
+}
+
+impl Browser {
+    /// Sends an event to every context that listens, and wakes the worker if it is one of them.
+    pub(crate) fn emit(&mut self, name: &'static str, args: Vec<Value>) {
+        self.emit_to(name, args, Subject::default(), |_| true);
+    }
+
+    /// Like [`Browser::emit`], for an event that listeners can filter or that only some roles may hear.
+    pub(crate) fn emit_to(
+        &mut self,
+        name: &'static str,
+        args: Vec<Value>,
+        subject: Subject,
+        may_hear: impl Fn(Role) -> bool,
+    ) {
+        for page in self.listeners.audience(name, &subject) {
+            let event = Downstream::Event { name, args: args.clone(), subject: subject.clone() };
+            match page {
+                Some(page) if self.is_open(page.owner) && may_hear(self.role(page)) => self.send(page, event),
+                None if may_hear(Role::Worker) => self.with_worker(|browser, worker| {
+                    if let Some(worker) = worker {
+                        browser.send(worker, event);
+                    }
+                }),
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether the worker listens to this event, or did when it last ran.
+    pub(crate) fn worker_listens_to(&self, event: &str) -> bool {
+        self.listeners.audience(event, &Subject::default()).contains(&None)
+    }
+
+    /// The contexts of open documents that listen to this event.
+    pub(crate) fn pages_listening_to(&self, event: &str) -> Vec<ContextId> {
+        let audience = self.listeners.audience(event, &Subject::default());
+        audience.into_iter().flatten().filter(|page| self.is_open(page.owner)).collect()
+    }
+
+    /// Whether the owner has not been told to close. One that has may still have messages on their way.
+    pub(crate) fn is_open(&self, owner: Owner) -> bool {
+        match owner {
+            Owner::Worker(_) => self.live_worker() == Some(owner.main_world()),
+            Owner::Document(id) => self.document(id).is_some_and(|document| document.is_open),
+        }
+    }
+}

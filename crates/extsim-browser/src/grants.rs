@@ -1,0 +1,47 @@
+use crate::protocol::Downstream;
+use crate::{Browser, ContextId};
+use extsim_package::{Manifest, MatchPattern, World};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use url::Url;
+
+/// What the extension is allowed at this moment.
+#[derive(Clone, Debug, Default)]
+pub struct Grants {
+    pub permissions: BTreeSet<String>,
+    pub hosts: Vec<MatchPattern>,
+}
+
+impl Grants {
+    pub(crate) fn required_by(manifest: &Manifest) -> Grants {
+        Grants { permissions: manifest.permissions.clone(), hosts: manifest.host_permissions.clone() }
+    }
+
+    pub fn has_permission(&self, name: &str) -> bool {
+        self.permissions.contains(name)
+    }
+
+    /// A host permission covers whole origins, whatever its path says.
+    pub fn has_host_access(&self, url: &Url) -> bool {
+        self.hosts.iter().any(|pattern| pattern.matches_origin(url))
+    }
+}
+
+impl Browser {
+    pub fn grants(&self) -> &Arc<Grants> {
+        &self.grants
+    }
+
+    /// Changes the grants, and tells every context whose `chrome` object depends on them.
+    pub fn set_grants(&mut self, grants: Grants) {
+        self.grants = Arc::new(grants);
+        let mut contexts: Vec<ContextId> = self.live_worker().into_iter().collect();
+        for document in self.documents() {
+            let world = if self.is_extension_url(&document.url) { World::Main } else { World::Isolated };
+            contexts.push(ContextId { owner: document.owner(), world });
+        }
+        for context in contexts {
+            self.send(context, Downstream::Grants(self.grants.clone()));
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! What the browser and its contexts tell each other. Each direction keeps its order, for each [`Owner`].
+
+use crate::{CallId, Grants, Owner};
+use extsim_package::{ContentScript, World};
+use serde_json::Value;
+use std::sync::Arc;
+use url::Url;
+
+/// From a context to the browser.
+#[derive(Clone, Debug)]
+pub enum Upstream {
+    /// `args` are checked and in the schema's order, without the callback. An omitted one is null.
+    Call {
+        id: CallId,
+        name: &'static str,
+        args: Vec<Value>,
+    },
+    /// The context has its first listener for this event and filter.
+    Listen {
+        event: &'static str,
+        filter: Option<Value>,
+    },
+    /// The context has removed its last listener for this event and filter.
+    Unlisten {
+        event: &'static str,
+        filter: Option<Value>,
+    },
+    Worker(WorkerReport),
+    Document(DocumentReport),
+    /// The last message of an owner, in answer to [`Downstream::Close`] or because a limit ended its code.
+    Closed,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum WorkerReport {
+    /// The worker's script has run, to its end or to an exception.
+    Evaluated {
+        succeeded: bool,
+    },
+    /// The promises given to the `install` event have settled.
+    Installed {
+        succeeded: bool,
+    },
+    Activated,
+}
+
+#[derive(Clone, Debug)]
+pub enum DocumentReport {
+    Title(String),
+    /// `DOMContentLoaded` has fired.
+    Parsed,
+    /// `load` has fired.
+    Loaded,
+}
+
+/// From the browser to a context.
+#[derive(Clone, Debug)]
+pub enum Downstream {
+    /// A success holds the arguments for the callback.
+    Reply {
+        id: CallId,
+        name: &'static str,
+        result: Result<Vec<Value>, ApiError>,
+    },
+    /// Only the listeners whose filter the subject passes hear it.
+    Event {
+        name: &'static str,
+        args: Vec<Value>,
+        subject: Subject,
+    },
+    Grants(Arc<Grants>),
+    StartWorker {
+        url: Url,
+        is_module: bool,
+    },
+    InstallWorker,
+    ActivateWorker,
+    OpenDocument(Box<DocumentSource>),
+    /// Ends the owner with all its worlds.
+    Close,
+}
+
+/// All that a new document needs in order to load.
+#[derive(Clone, Debug)]
+pub struct DocumentSource {
+    pub url: Url,
+    /// Empty when what was loaded is not HTML.
+    pub html: Arc<str>,
+    pub content_scripts: Vec<ContentScript>,
+}
+
+/// What an event is about, as far as a listener's filter can tell.
+#[derive(Clone, Debug, Default)]
+pub struct Subject {
+    pub window_type: Option<&'static str>,
+}
+
+impl Subject {
+    pub fn passes(&self, filter: Option<&Value>) -> bool {
+        let window_types = filter.and_then(|filter| filter["windowTypes"].as_array());
+        self.window_type.zip(window_types).is_none_or(|(actual, wanted)| wanted.iter().any(|it| it == actual))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ApiError {
+    /// Chromium's own message, which becomes `runtime.lastError` or a rejection.
+    #[error("{0}")]
+    Failed(String),
+    /// Names a use that is not simulated, such as `chrome.tabs.create({openerTabId})`.
+    #[error("{0} is not simulated")]
+    Unsupported(String),
+}
+
+impl From<String> for ApiError {
+    fn from(message: String) -> ApiError {
+        ApiError::Failed(message)
+    }
+}
+
+impl From<&str> for ApiError {
+    fn from(message: &str) -> ApiError {
+        ApiError::Failed(message.into())
+    }
+}
+
+impl Upstream {
+    /// What the scheduler calls this hop. Replays refer to it.
+    pub fn operation(&self) -> &'static str {
+        match self {
+            Upstream::Call { name, .. } => name,
+            Upstream::Listen { .. } => "add listener",
+            Upstream::Unlisten { .. } => "remove listener",
+            Upstream::Worker(WorkerReport::Evaluated { .. }) => "evaluated",
+            Upstream::Worker(WorkerReport::Installed { .. }) => "installed",
+            Upstream::Worker(WorkerReport::Activated) => "activated",
+            Upstream::Document(DocumentReport::Title(_)) => "title",
+            Upstream::Document(DocumentReport::Parsed) => "parsed",
+            Upstream::Document(DocumentReport::Loaded) => "loaded",
+            Upstream::Closed => "closed",
+        }
+    }
+}
+
+impl Downstream {
+    /// What the scheduler calls this hop. Replays refer to it.
+    pub fn operation(&self) -> &'static str {
+        match self {
+            Downstream::Reply { name, .. } | Downstream::Event { name, .. } => name,
+            Downstream::Grants(_) => "permissions",
+            Downstream::StartWorker { .. } => "start",
+            Downstream::InstallWorker => "install",
+            Downstream::ActivateWorker => "activate",
+            Downstream::OpenDocument(_) => "open",
+            Downstream::Close => "close",
+        }
+    }
+}
+
+/// Which kind of code a context runs, and so what it is trusted with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Worker,
+    ExtensionPage,
+    ContentScript,
+    WebPage,
+}
+
+impl Role {
+    pub fn of(owner: Owner, world: World, is_extension_url: bool) -> Role {
+        match (owner, world) {
+            (Owner::Worker(_), _) => Role::Worker,
+            (Owner::Document(_), World::Main) if is_extension_url => Role::ExtensionPage,
+            (Owner::Document(_), World::Main) => Role::WebPage,
+            (Owner::Document(_), _) => Role::ContentScript,
+        }
+    }
+
+    /// Whether the context runs in the extension's own process.
+    pub fn is_trusted(self) -> bool {
+        matches!(self, Role::Worker | Role::ExtensionPage)
+    }
+}
