@@ -1,6 +1,7 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
 mod globals;
+mod schemas;
 mod shell;
 mod test;
 
@@ -11,6 +12,8 @@ use clap::Parser;
 enum Task {
     /// Run every test in the repository
     Test(test::Args),
+    /// Regenerate the table of extension APIs from Chromium
+    Schemas(schemas::Args),
     /// Record the names in Chromium's global scopes again
     Globals,
 }
@@ -18,6 +21,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Test(args) => test::run(&args),
+        Task::Schemas(args) => schemas::run(&args),
         Task::Globals => globals::run(),
     }
 }

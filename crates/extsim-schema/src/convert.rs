@@ -1,0 +1,106 @@
+//! Turns a value of no declared type into JSON, as Chromium's `V8ValueConverter` does.
+
+use serde_json::{Map, Value};
+
+use crate::{GuestValue, Refusal, Shape, binary};
+
+/// How deep a value may nest. Chromium drops what lies deeper.
+pub const MAX_DEPTH: usize = 100;
+
+/// The most memory, in bytes, that the arguments of one call may take as JSON values. A sparse array or an object
+/// that is shared at every level costs a script nothing, so its own memory cap is no protection.
+pub const MAX_SIZE: usize = 256 << 20;
+
+const VALUE_SIZE: usize = 64;
+
+pub(crate) type Converted<T, V> = Result<T, Refusal<<V as GuestValue>::Error>>;
+
+/// Converts the arguments of one call.
+pub(crate) struct Converter<V> {
+    room: usize,
+    ancestors: Vec<V>,
+    /// How many declared objects enclose the value being read.
+    pub(crate) declared_depth: usize,
+}
+
+impl<V: GuestValue> Converter<V> {
+    pub(crate) fn new() -> Self {
+        Self { room: MAX_SIZE, ancestors: Vec::new(), declared_depth: 0 }
+    }
+
+    fn spend(&mut self, bytes: usize) -> Converted<(), V> {
+        self.room = self.room.checked_sub(bytes).ok_or(Refusal::TooLarge)?;
+        Ok(())
+    }
+
+    /// Accounts for the items of an array or object before they are read.
+    pub(crate) fn reserve(&mut self, values: usize) -> Converted<(), V> {
+        self.spend(values.saturating_mul(VALUE_SIZE))
+    }
+
+    pub(crate) fn text(&mut self, text: String) -> Converted<String, V> {
+        self.spend(text.len())?;
+        Ok(text)
+    }
+
+    /// `None` is a value that JSON cannot hold.
+    pub(crate) fn any(&mut self, value: &V, preserve_null: bool) -> Converted<Option<Value>, V> {
+        if self.ancestors.len() >= MAX_DEPTH {
+            return Ok(None);
+        }
+        Ok(match value.shape() {
+            Shape::Undefined | Shape::Function | Shape::Other => None,
+            Shape::Null => Some(Value::Null),
+            Shape::Boolean(flag) => Some(flag.into()),
+            Shape::Number(double) => number(double),
+            Shape::String => Some(self.text(value.text()?)?.into()),
+            Shape::Binary => {
+                let bytes = value.bytes()?;
+                self.spend(bytes.len())?;
+                Some(binary::to_value(&bytes))
+            }
+            _ if self.ancestors.iter().any(|ancestor| ancestor.is_same(value)) => Some(Value::Null),
+            container => {
+                self.ancestors.push(value.clone());
+                let converted = match container {
+                    Shape::Array(length) => self.array(value, length, preserve_null),
+                    _ => self.object(value, preserve_null),
+                };
+                self.ancestors.pop();
+                Some(converted?)
+            }
+        })
+    }
+
+    fn array(&mut self, array: &V, length: u32, preserve_null: bool) -> Converted<Value, V> {
+        self.reserve(length as usize)?;
+        (0..length).map(|index| Ok(self.child(array, array.item(index), preserve_null)?.unwrap_or_default())).collect()
+    }
+
+    fn object(&mut self, object: &V, preserve_null: bool) -> Converted<Value, V> {
+        let keys = object.keys().or_else(|error| object.catch(error).map(|()| Vec::new()))?;
+        self.reserve(keys.len())?;
+        let mut fields = Map::new();
+        for key in keys {
+            let child = self.child(object, object.property(&key), preserve_null)?;
+            if let Some(child) = child.filter(|child| preserve_null || !child.is_null()) {
+                fields.insert(self.text(key)?, child);
+            }
+        }
+        fields.sort_keys();
+        Ok(fields.into())
+    }
+
+    /// A getter that throws counts as null.
+    fn child(&mut self, parent: &V, read: Result<V, V::Error>, preserve_null: bool) -> Converted<Option<Value>, V> {
+        match read {
+            Ok(child) => self.any(&child, preserve_null),
+            Err(error) => Ok(parent.catch(error).map(|()| Some(Value::Null))?),
+        }
+    }
+}
+
+/// A finite number, which is a JSON integer exactly when it fits 32 bits.
+pub(crate) fn number(double: f64) -> Option<Value> {
+    Shape::Number(double).integer().map(Value::from).or_else(|| double.is_finite().then(|| double.into()))
+}

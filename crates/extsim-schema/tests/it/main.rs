@@ -1,0 +1,4 @@
+mod arguments;
+mod exposure;
+mod guest;
+mod robustness;
