@@ -8,7 +8,8 @@
 //! use serde_json::json;
 //!
 //! let update = extsim_schema::function("tabs.update").unwrap();
-//! let call = update.parse(&[&json!({ "muted": true })]).unwrap();
+//! let properties = json!({ "muted": true });
+//! let call = update.parse(&[&properties]).unwrap();
 //! assert_eq!(call.args, [json!(null), json!({ "muted": true })]);
 //!
 //! let error = update.parse(&[&json!({ "href": "a" })]).unwrap_err();
