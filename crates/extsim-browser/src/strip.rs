@@ -3,6 +3,7 @@
 use crate::api::Change;
 use crate::documents::Place;
 use crate::navigation::Navigation;
+use crate::protocol::ApiError;
 use crate::{Browser, DocumentId, TabId, WindowId};
 use std::collections::{BTreeMap, BTreeSet};
 use url::Url;
@@ -50,6 +51,18 @@ impl Browser {
         self.strip.opened_by_user.insert(url.clone());
         self.navigate(tab, url);
         self.announce(Change::TabCreated(tab));
+    }
+
+    pub(crate) fn existing_tab(&self, id: i64) -> Result<TabId, ApiError> {
+        let tab = i32::try_from(id).ok().map(TabId).filter(|tab| self.strip.tabs.contains_key(tab));
+        tab.ok_or_else(|| format!("No tab with id: {id}.").into())
+    }
+
+    pub(crate) fn existing_window(&self, id: i64) -> Result<WindowId, ApiError> {
+        const WINDOW_ID_CURRENT: i64 = -2;
+        let window = if id == WINDOW_ID_CURRENT { self.strip.focused } else { i32::try_from(id).ok().map(WindowId) };
+        let window = window.filter(|window| self.strip.windows.contains_key(window));
+        window.ok_or_else(|| format!("No window with id: {id}.").into())
     }
 
     fn add_window(&mut self) -> WindowId {

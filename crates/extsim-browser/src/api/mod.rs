@@ -7,8 +7,16 @@
 //! A namespace keeps its state in a type of its own (`browser.state::<T>()`), sends events with `browser.emit`, does
 //! things later with `browser.later`, and hears what happens elsewhere through its `observe` function.
 
+mod action;
 mod call;
+mod commands;
+mod context_menus;
+mod images;
+mod machine;
+mod notifications;
+mod omnibox;
 mod runtime;
+mod side_panel;
 
 pub(crate) use call::{Answer, Call, PendingReply, Reply};
 
@@ -21,7 +29,14 @@ use std::sync::LazyLock;
 
 #[rustfmt::skip]
 const NAMESPACES: &[&Namespace] = &[
+    &action::NAMESPACE,
+    &commands::NAMESPACE,
+    &context_menus::NAMESPACE,
+    &machine::NAMESPACE,
+    &notifications::NAMESPACE,
+    &omnibox::NAMESPACE,
     &runtime::NAMESPACE,
+    &side_panel::NAMESPACE,
 ];
 
 pub(crate) struct Namespace {

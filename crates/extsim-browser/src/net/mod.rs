@@ -25,7 +25,7 @@ pub use cors::is_safelisted_request_header;
 pub use error::NetError;
 pub use headers::Headers;
 pub use request::{Credentials, Mode, Redirect, Request, RequestKind};
-pub use response::{Response, ResponseType};
+pub use response::{Response, ResponseType, type_of_file};
 pub use site::SiteError;
 
 /// Every server that a simulation can reach. Clones share their contents.

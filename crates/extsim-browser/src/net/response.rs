@@ -65,7 +65,7 @@ impl Response {
 }
 
 /// The content type that a file's name implies.
-pub(super) fn type_of_file(path: &str) -> &'static str {
+pub fn type_of_file(path: &str) -> &'static str {
     match mime_guess::from_path(path).first_raw() {
         // The library's names for these are older than Chromium's.
         Some("application/javascript") => "text/javascript",

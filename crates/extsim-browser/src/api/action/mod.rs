@@ -1,0 +1,194 @@
+//! `chrome.action`: the toolbar button.
+
+mod color;
+
+use super::images::{self, ImageError};
+use super::{Answer, Call, Change, Handler, Namespace, Reply};
+use crate::protocol::ApiError;
+use crate::{Browser, TabId};
+use Property::*;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+
+pub(super) const NAMESPACE: Namespace = Namespace {
+    functions: &[
+        ("action.disable", Handler::Async(|browser, call| set_enabled(browser, call, false))),
+        ("action.enable", Handler::Async(|browser, call| set_enabled(browser, call, true))),
+        ("action.getBadgeBackgroundColor", Handler::Async(|browser, call| get(browser, call, BadgeBackground))),
+        ("action.getBadgeText", Handler::Async(|browser, call| get(browser, call, BadgeText))),
+        ("action.getBadgeTextColor", Handler::Async(|browser, call| get(browser, call, BadgeTextColor))),
+        ("action.getPopup", Handler::Async(|browser, call| get(browser, call, Popup))),
+        ("action.getTitle", Handler::Async(|browser, call| get(browser, call, Title))),
+        ("action.getUserSettings", Handler::Async(get_user_settings)),
+        ("action.isEnabled", Handler::Async(is_enabled)),
+        ("action.openPopup", Handler::Async(open_popup)),
+        ("action.setBadgeBackgroundColor", Handler::Async(|browser, call| set_color(browser, call, BadgeBackground))),
+        ("action.setBadgeText", Handler::Async(set_badge_text)),
+        ("action.setBadgeTextColor", Handler::Async(|browser, call| set_color(browser, call, BadgeTextColor))),
+        ("action.setIcon", Handler::Async(set_icon)),
+        ("action.setPopup", Handler::Async(set_popup)),
+        ("action.setTitle", Handler::Async(set_title)),
+    ],
+    events: &[],
+    observe: Some(observe),
+};
+
+const MAX_BADGE_BYTES: usize = 100;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Property {
+    BadgeBackground,
+    BadgeText,
+    BadgeTextColor,
+    Enabled,
+    Icon,
+    Popup,
+    Title,
+}
+
+/// What the extension has set, for one tab or (`None`) for all.
+#[derive(Default)]
+struct Action(BTreeMap<Option<TabId>, BTreeMap<Property, Value>>);
+
+/// A tab's own values last until it shows another document.
+fn observe(browser: &mut Browser, change: &Change) {
+    if let Change::Committed(id) = change
+        && let Some(tab) = browser.document(*id).and_then(|document| document.tab())
+    {
+        browser.state::<Action>().0.remove(&Some(tab));
+    }
+}
+
+fn scope(browser: &Browser, tab_id: &Value) -> Result<Option<TabId>, ApiError> {
+    tab_id.as_i64().map(|id| browser.existing_tab(id)).transpose()
+}
+
+fn value(browser: &Browser, tab: Option<TabId>, property: Property) -> Value {
+    let stored = |scope| browser.peek::<Action>()?.0.get(&scope)?.get(&property).cloned();
+    stored(tab).or_else(|| stored(None)).unwrap_or_else(|| {
+        let manifest = browser.extension.manifest();
+        let action = manifest.action.as_ref();
+        match property {
+            BadgeBackground | BadgeTextColor => json!([0, 0, 0, 0]),
+            BadgeText => json!(""),
+            Enabled => json!(action.is_none_or(|action| action.is_enabled)),
+            Icon => manifest.json["action"]["default_icon"].clone(),
+            Popup => {
+                let path = action.and_then(|action| action.default_popup.as_deref());
+                json!(path.map(|path| browser.extension.url(path).to_string()).unwrap_or_default())
+            }
+            Title => json!(action.and_then(|action| action.default_title.as_ref()).unwrap_or(&manifest.name)),
+        }
+    })
+}
+
+/// Null takes the value away, so that the wider one shows again.
+fn store(browser: &mut Browser, tab: Option<TabId>, property: Property, value: Value) -> Reply {
+    let values = browser.state::<Action>().0.entry(tab).or_default();
+    match value {
+        Value::Null => values.remove(&property),
+        value => values.insert(property, value),
+    };
+    Ok(Answer::NOTHING)
+}
+
+fn get(browser: &mut Browser, call: &Call, property: Property) -> Reply {
+    Ok(value(browser, scope(browser, &call.arg(0)["tabId"])?, property).into())
+}
+
+fn is_enabled(browser: &mut Browser, call: &Call) -> Reply {
+    Ok(value(browser, scope(browser, call.arg(0))?, Enabled).into())
+}
+
+fn set_enabled(browser: &mut Browser, call: &Call, enabled: bool) -> Reply {
+    store(browser, scope(browser, call.arg(0))?, Enabled, enabled.into())
+}
+
+fn set_title(browser: &mut Browser, call: &Call) -> Reply {
+    store(browser, scope(browser, &call.arg(0)["tabId"])?, Title, call.arg(0)["title"].clone())
+}
+
+fn set_badge_text(browser: &mut Browser, call: &Call) -> Reply {
+    let (tab, text) = (scope(browser, &call.arg(0)["tabId"])?, &call.arg(0)["text"]);
+    let size = text.as_str().map_or(0, str::len);
+    if size > MAX_BADGE_BYTES {
+        return Err(
+            format!("Badge text size is {size} bytes which exceeds the limit of {MAX_BADGE_BYTES} bytes.").into()
+        );
+    }
+    store(browser, tab, BadgeText, text.clone())
+}
+
+fn set_color(browser: &mut Browser, call: &Call, property: Property) -> Reply {
+    let tab = scope(browser, &call.arg(0)["tabId"])?;
+    let color = match &call.arg(0)["color"] {
+        Value::String(text) => color::parse(text).map(|channels| json!(channels)),
+        channels => Some(channels.clone()),
+    };
+    let color = color.filter(|color| property != BadgeTextColor || color[3] != 0);
+    store(browser, tab, property, color.ok_or("The color specification could not be parsed.")?)
+}
+
+fn set_popup(browser: &mut Browser, call: &Call) -> Reply {
+    let tab = scope(browser, &call.arg(0)["tabId"])?;
+    let path = call.arg(0)["popup"].as_str().unwrap_or_default();
+    if path.is_empty() {
+        return store(browser, tab, Popup, json!(""));
+    }
+    let url = browser.extension.url("").join(path).ok().filter(|url| browser.is_extension_url(url));
+    let url = url.ok_or("The specified popup path is invalid. Ensure it is a path to a file in this extension.")?;
+    store(browser, tab, Popup, url.as_str().into())
+}
+
+fn set_icon(browser: &mut Browser, call: &Call) -> Reply {
+    let details = call.arg(0);
+    let icon = match (&details["imageData"], &details["path"]) {
+        (Value::Null, Value::Null) => Err("Either the path or imageData property must be specified.".into()),
+        (Value::Null, paths) => check_icon_files(browser, call, paths).map(|()| paths),
+        (pixels, _) => check_icon_pixels(pixels).map(|()| pixels),
+    }?;
+    let tab = scope(browser, &details["tabId"])?;
+    store(browser, tab, Icon, icon.clone())
+}
+
+fn check_icon_files(browser: &Browser, call: &Call, paths: &Value) -> Result<(), ApiError> {
+    let paths = paths.as_object().map_or(vec![paths], |by_size| by_size.values().collect());
+    if paths.is_empty() {
+        return Err("The path property must not be empty.".into());
+    }
+    for path in paths {
+        let path = path.as_str().map_or_else(|| path.to_string(), String::from);
+        images::load(browser, call.from, &path).map_err(|error| match error {
+            _ if !call.from.is_worker() => format!("Could not load action icon '{path}'."),
+            ImageError::NotLoaded => format!("Failed to set icon '{path}': Failed to fetch"),
+            ImageError::NotAnImage => format!("Failed to set icon '{path}': The source image could not be decoded."),
+        })?;
+    }
+    Ok(())
+}
+
+fn check_icon_pixels(pixels: &Value) -> Result<(), ApiError> {
+    let is_image = |image: &Value| ["width", "height", "data"].iter().all(|key| image.get(key).is_some());
+    let by_size = pixels.as_object().filter(|by_size| !by_size.is_empty());
+    if is_image(pixels) || by_size.is_some_and(|by_size| by_size.values().all(is_image)) {
+        return Ok(());
+    }
+    Err("The imageData property must contain an ImageData object or dictionary of ImageData objects.".into())
+}
+
+/// A new extension is not pinned, and the simulated user leaves it so.
+fn get_user_settings(_: &mut Browser, _: &Call) -> Reply {
+    Ok(json!({ "isOnToolbar": false }).into())
+}
+
+fn open_popup(browser: &mut Browser, call: &Call) -> Reply {
+    let window = match call.arg(0)["windowId"].as_i64() {
+        Some(id) => browser.existing_window(id)?,
+        None => browser.strip.focused.ok_or("Could not find an active browser window.")?,
+    };
+    let tab = browser.strip.windows[&window].active;
+    if value(browser, tab, Popup) == "" || value(browser, tab, Enabled) == false {
+        return Err("Extension does not have a popup on the active tab.".into());
+    }
+    Err(ApiError::Unsupported(format!("chrome.{}", call.name)))
+}

@@ -1,0 +1,148 @@
+//! `chrome.contextMenus`.
+
+use super::{Answer, Call, Handler, Namespace, Reply};
+use crate::Browser;
+use crate::protocol::ApiError;
+use extsim_package::{MatchPattern, Schemes};
+use serde_json::Value;
+
+pub(super) const NAMESPACE: Namespace = Namespace {
+    functions: &[
+        ("contextMenus.create", Handler::Async(create)),
+        ("contextMenus.remove", Handler::Async(remove)),
+        ("contextMenus.removeAll", Handler::Async(remove_all)),
+        ("contextMenus.update", Handler::Async(update)),
+    ],
+    events: &[],
+    observe: None,
+};
+
+const MAX_ITEMS: usize = 1000;
+const NEEDS_A_TITLE: &str = "All menu items except for separators must have a title";
+
+/// The items in the order they were made, each as an object of its properties.
+#[derive(Default)]
+struct Menu(Vec<Value>);
+
+impl Menu {
+    fn find(&self, id: &Value) -> Result<usize, ApiError> {
+        let position = self.0.iter().position(|item| item["id"] == *id);
+        position.ok_or_else(|| format!("Cannot find menu item with id {}", shown(id)).into())
+    }
+
+    fn check_parent(&self, id: &Value) -> Result<(), ApiError> {
+        if !id.is_null() && kind(&self.0[self.find(id)?]) != "normal" {
+            return Err("Parent items must have type \"normal\"".into());
+        }
+        Ok(())
+    }
+
+    /// Whether `id` is the item `ancestor`, or anywhere under it.
+    fn is_within(&self, id: &Value, ancestor: &Value) -> bool {
+        let parent = |id: &&Value| self.find(id).ok().and_then(|position| self.0[position].get("parentId"));
+        std::iter::successors(Some(id), parent).any(|id| id == ancestor)
+    }
+}
+
+fn create(browser: &mut Browser, call: &Call) -> Reply {
+    const LAZY: &str = "Extensions using event pages or Service Workers";
+    let has_worker = browser.extension.manifest().background.is_some();
+    let mut item = call.arg(0).clone();
+    if item["id"].is_null() {
+        if has_worker {
+            return Err(format!("{LAZY} must pass an id parameter to chrome.contextMenus.create").into());
+        }
+        item["id"] = item["generatedId"].take();
+    }
+    let menu = browser.state::<Menu>();
+    if menu.0.len() >= MAX_ITEMS {
+        return Err(format!("An extension can create a maximum of {MAX_ITEMS} menu items.").into());
+    }
+    if menu.find(&item["id"]).is_ok() {
+        return Err(format!("Cannot create item with duplicate id {}", shown(&item["id"])).into());
+    }
+    if has_worker && item.get("onclick").is_some() {
+        let advice = "Instead, use the chrome.contextMenus.onClicked event.";
+        return Err(format!("{LAZY} cannot pass an onclick parameter to chrome.contextMenus.create. {advice}").into());
+    }
+    check_contexts(&item)?;
+    if kind(&item) != "separator" && item["title"].as_str().is_none_or(str::is_empty) {
+        return Err(NEEDS_A_TITLE.into());
+    }
+    check_patterns(&item)?;
+    menu.check_parent(&item["parentId"])?;
+    menu.0.push(item);
+    Ok(Answer::NOTHING)
+}
+
+/// Chromium applies one property after another, and keeps those that came before a bad one.
+fn update(browser: &mut Browser, call: &Call) -> Reply {
+    let (menu, id, changes) = (browser.state::<Menu>(), call.arg(0), call.arg(1));
+    let position = menu.find(id)?;
+    let apply = |menu: &mut Menu, keys: &[&str]| {
+        for key in keys.iter().filter(|key| !changes[key].is_null()) {
+            menu.0[position][key] = changes[key].clone();
+        }
+    };
+    apply(menu, &["type"]);
+    let kind = kind(&menu.0[position]).to_owned();
+    if changes["title"] == "" && kind != "separator" {
+        return Err(NEEDS_A_TITLE.into());
+    }
+    apply(menu, &["title"]);
+    if changes["checked"] == true && kind != "checkbox" && kind != "radio" {
+        return Err("Only items with type \"radio\" or \"checkbox\" can be checked".into());
+    }
+    apply(menu, &["checked", "visible", "enabled"]);
+    check_contexts(changes)?;
+    apply(menu, &["contexts"]);
+    menu.check_parent(&changes["parentId"])?;
+    if menu.is_within(&changes["parentId"], id) {
+        return Err("Unknown error.".into());
+    }
+    apply(menu, &["parentId"]);
+    check_patterns(changes)?;
+    apply(menu, &["documentUrlPatterns", "targetUrlPatterns"]);
+    Ok(Answer::NOTHING)
+}
+
+fn remove(browser: &mut Browser, call: &Call) -> Reply {
+    let menu = browser.state::<Menu>();
+    let mut removed = vec![menu.0.remove(menu.find(call.arg(0))?)];
+    while let Some(parent) = removed.pop() {
+        removed.extend(menu.0.extract_if(.., |item| item["parentId"] == parent["id"]));
+    }
+    Ok(Answer::NOTHING)
+}
+
+fn remove_all(browser: &mut Browser, _: &Call) -> Reply {
+    browser.state::<Menu>().0.clear();
+    Ok(Answer::NOTHING)
+}
+
+fn kind(item: &Value) -> &str {
+    item["type"].as_str().unwrap_or("normal")
+}
+
+fn shown(id: &Value) -> String {
+    id.as_str().map_or_else(|| id.to_string(), String::from)
+}
+
+fn strings(list: &Value) -> impl Iterator<Item = &str> {
+    list.as_array().into_iter().flatten().filter_map(Value::as_str)
+}
+
+fn check_contexts(item: &Value) -> Result<(), ApiError> {
+    if strings(&item["contexts"]).any(|context| context == "launcher") {
+        return Err("Only packaged apps are allowed to use 'launcher' context".into());
+    }
+    Ok(())
+}
+
+fn check_patterns(item: &Value) -> Result<(), ApiError> {
+    let mut patterns = strings(&item["documentUrlPatterns"]).chain(strings(&item["targetUrlPatterns"]));
+    match patterns.find(|pattern| MatchPattern::parse(pattern, Schemes::ALL).is_err()) {
+        Some(pattern) => Err(format!("Invalid url pattern '{pattern}'").into()),
+        None => Ok(()),
+    }
+}
