@@ -69,6 +69,14 @@ impl Browser {
         self.documents.by_id.values().filter(|document| document.is_open)
     }
 
+    /// The document's origin as `location.origin` spells it.
+    pub(crate) fn origin_of(&self, document: &Document) -> String {
+        match self.is_extension_url(&document.url) {
+            true => self.extension.origin().into(),
+            false => document.url.origin().ascii_serialization(),
+        }
+    }
+
     pub(crate) fn open_document(&mut self, place: Place, url: Url, content: Content) -> DocumentId {
         let (html, is_error_page) = match content {
             Content::Html(html) => (html, false),

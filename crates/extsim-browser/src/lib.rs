@@ -6,6 +6,7 @@
 
 pub mod api;
 mod browser;
+pub mod channel;
 mod documents;
 mod events;
 mod grants;

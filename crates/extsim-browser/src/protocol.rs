@@ -1,5 +1,6 @@
 //! What the browser and its contexts tell each other. Each direction keeps its order, for each [`Owner`].
 
+use crate::channel::{ChannelId, Notice, Request};
 use crate::{CallId, Grants, Owner};
 use extsim_package::{ContentScript, World};
 use serde_json::Value;
@@ -25,6 +26,7 @@ pub enum Upstream {
         event: &'static str,
         filter: Option<Value>,
     },
+    Channel(ChannelId, Request),
     Worker(WorkerReport),
     Document(DocumentReport),
     /// The last message of an owner, in answer to [`Downstream::Close`] or because a limit ended its code.
@@ -68,6 +70,7 @@ pub enum Downstream {
         args: Vec<Value>,
         subject: Subject,
     },
+    Channel(ChannelId, Notice),
     Grants(Arc<Grants>),
     StartWorker {
         url: Url,
@@ -129,6 +132,7 @@ impl Upstream {
     pub fn operation(&self) -> &'static str {
         match self {
             Upstream::Call { name, .. } => name,
+            Upstream::Channel(_, request) => request.operation(),
             Upstream::Listen { .. } => "add listener",
             Upstream::Unlisten { .. } => "remove listener",
             Upstream::Worker(WorkerReport::Evaluated { .. }) => "evaluated",
@@ -143,10 +147,19 @@ impl Upstream {
 }
 
 impl Downstream {
+    /// What the driver must send back, in the name of the context, if this is for a world that does not exist.
+    pub fn bounce(&self) -> Option<Upstream> {
+        match self {
+            Downstream::Channel(id, Notice::Offer { .. }) => Some(Upstream::Channel(*id, Request::Leave)),
+            _ => None,
+        }
+    }
+
     /// What the scheduler calls this hop. Replays refer to it.
     pub fn operation(&self) -> &'static str {
         match self {
             Downstream::Reply { name, .. } | Downstream::Event { name, .. } => name,
+            Downstream::Channel(_, notice) => notice.operation(),
             Downstream::Grants(_) => "permissions",
             Downstream::StartWorker { .. } => "start",
             Downstream::InstallWorker => "install",

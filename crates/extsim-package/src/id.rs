@@ -23,6 +23,7 @@ pub(crate) fn from_name(name: &str) -> String {
     from_hash(&Sha256::digest(name))
 }
 
-pub(crate) fn is_valid(id: &str) -> bool {
+/// Whether the text has the form of an extension's ID.
+pub fn is_valid(id: &str) -> bool {
     id.len() == 32 && id.bytes().all(|letter| matches!(letter.to_ascii_lowercase(), b'a'..=b'p'))
 }

@@ -31,6 +31,7 @@ mod problem;
 
 pub use extension::Extension;
 pub use files::{FileError, Files};
+pub use id::is_valid as is_extension_id;
 pub use locale::Messages;
 pub use manifest::{
     Action, Background, Command, ContentScript, ExternallyConnectable, Manifest, OptionsPage, RunAt, World,

@@ -11,8 +11,10 @@ mod action;
 mod call;
 mod commands;
 mod context_menus;
+mod extension;
 mod images;
 mod machine;
+mod messaging;
 mod notifications;
 mod omnibox;
 mod runtime;
@@ -32,7 +34,9 @@ const NAMESPACES: &[&Namespace] = &[
     &action::NAMESPACE,
     &commands::NAMESPACE,
     &context_menus::NAMESPACE,
+    &extension::NAMESPACE,
     &machine::NAMESPACE,
+    &messaging::NAMESPACE,
     &notifications::NAMESPACE,
     &omnibox::NAMESPACE,
     &runtime::NAMESPACE,

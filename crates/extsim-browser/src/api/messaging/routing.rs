@@ -1,0 +1,114 @@
+//! Where a new channel leads, and what its receivers learn about the sender.
+
+use super::NO_RECEIVER;
+use crate::channel::{Purpose, Target};
+use crate::documents::Document;
+use crate::protocol::Role;
+use crate::{Browser, ContextId, Owner};
+use extsim_package::World;
+use serde_json::{Value, json};
+use url::Position;
+
+pub(super) struct Route {
+    target: Target,
+    pub reaches_worker: bool,
+    pub event: &'static str,
+    /// A `runtime.MessageSender`.
+    pub sender: Value,
+}
+
+impl Route {
+    pub fn new(
+        browser: &Browser,
+        opener: ContextId,
+        target: &Target,
+        purpose: &Purpose,
+    ) -> Result<Route, &'static str> {
+        let is_external = browser.role(opener) == Role::WebPage;
+        match target {
+            Target::NativeHost(name) => return Err(native_host_error(name)),
+            Target::Extension(id) if id != browser.extension.id() => return Err(NO_RECEIVER),
+            _ if is_external && !may_connect(browser, opener) => return Err(NO_RECEIVER),
+            _ => {}
+        }
+        let event = match (purpose, is_external) {
+            (Purpose::Message(_), false) => "runtime.onMessage",
+            (Purpose::Message(_), true) => "runtime.onMessageExternal",
+            (Purpose::Port { .. }, false) => "runtime.onConnect",
+            (Purpose::Port { .. }, true) => "runtime.onConnectExternal",
+        };
+        let reaches_worker = matches!(target, Target::Extension(_)) && !opener.is_worker();
+        Ok(Route { target: target.clone(), reaches_worker, event, sender: sender(browser, opener, target) })
+    }
+
+    /// The contexts of documents that may listen. A document's world need not exist: then the driver refuses for it.
+    pub fn pages(&self, browser: &Browser, opener: ContextId) -> Vec<ContextId> {
+        let is_target = |candidate: &&Document| match &self.target {
+            Target::Tab { tab, frame, document } => {
+                candidate.tab() == Some(*tab)
+                    && frame.is_none_or(|frame| frame == TOP_FRAME)
+                    && document.as_ref().is_none_or(|id| id.eq_ignore_ascii_case(&candidate.id.to_string()))
+            }
+            _ => browser.is_extension_url(&candidate.url),
+        };
+        let context = |document: &Document| {
+            let world = if browser.is_extension_url(&document.url) { World::Main } else { World::Isolated };
+            ContextId { owner: document.owner(), world }
+        };
+        browser.documents().filter(is_target).map(context).filter(|context| *context != opener).collect()
+    }
+}
+
+/// Every document is a top frame.
+const TOP_FRAME: i64 = 0;
+
+/// Whether Chromium would have frozen this document and not destroyed it: a loaded web page whose tab has moved on.
+pub(super) fn entered_back_forward_cache(browser: &Browser, owner: Owner) -> bool {
+    let successor = |left: &Document| browser.document(browser.strip.tabs.get(&left.tab()?)?.document?);
+    document_of(browser, owner.main_world()).is_some_and(|left| {
+        left.is_loaded
+            && matches!(left.url.scheme(), "http" | "https")
+            && successor(left).is_some_and(|next| next.url[..Position::AfterQuery] != left.url[..Position::AfterQuery])
+    })
+}
+
+fn document_of(browser: &Browser, context: ContextId) -> Option<&Document> {
+    browser.document(context.document()?)
+}
+
+fn may_connect(browser: &Browser, page: ContextId) -> bool {
+    let allowed = browser.extension.manifest().externally_connectable.as_ref();
+    allowed.zip(document_of(browser, page)).is_some_and(|(allowed, document)| allowed.matches(&document.url))
+}
+
+/// The simulated machine has no native messaging host.
+fn native_host_error(name: &str) -> &'static str {
+    let is_word = |part: &str| !part.is_empty() && part.chars().all(|it| matches!(it, 'a'..='z' | '0'..='9' | '_'));
+    if name.split('.').all(is_word) {
+        "Specified native messaging host not found."
+    } else {
+        "Invalid native messaging host name specified."
+    }
+}
+
+fn sender(browser: &Browser, opener: ContextId, target: &Target) -> Value {
+    let is_external = browser.role(opener) == Role::WebPage;
+    let extension = &browser.extension;
+    let mut sender = if is_external { json!({}) } else { json!({ "id": extension.id() }) };
+    let Some(document) = document_of(browser, opener) else {
+        let script = extension.manifest().background.as_ref().map(|it| extension.url(&it.service_worker));
+        sender["url"] = script.map(String::from).into();
+        if let Target::Tab { .. } = target {
+            sender["origin"] = extension.origin().into();
+        }
+        return sender;
+    };
+    sender["url"] = document.url.as_str().into();
+    sender["origin"] = browser.origin_of(document).into();
+    if let Some(_tab) = document.tab().filter(|tab| browser.strip.tabs.contains_key(tab)) {
+        sender["frameId"] = TOP_FRAME.into();
+        sender["documentId"] = document.id.to_string().into();
+        sender["documentLifecycle"] = "active".into();
+    }
+    sender
+}

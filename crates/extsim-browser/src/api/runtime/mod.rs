@@ -1,0 +1,87 @@
+//! `chrome.runtime`, apart from messages and ports.
+
+mod contexts;
+
+use super::{Answer, Call, Change, Handler, Namespace, Reply};
+use crate::Browser;
+use crate::protocol::ApiError;
+use extsim_kernel::Time;
+use serde_json::{Value, json};
+use std::time::Duration;
+use url::Url;
+
+pub(super) const NAMESPACE: Namespace = Namespace {
+    functions: &[
+        ("runtime.getContexts", Handler::Async(contexts::get_contexts)),
+        ("runtime.getManifest", Handler::Sync(|browser, _| Ok(Some(browser.extension.manifest().json.clone())))),
+        ("runtime.getPlatformInfo", Handler::Async(get_platform_info)),
+        ("runtime.getURL", Handler::Sync(get_url)),
+        ("runtime.getVersion", Handler::Sync(|browser, _| Ok(Some(browser.extension.manifest().version[..].into())))),
+        ("runtime.requestUpdateCheck", Handler::Async(request_update_check)),
+        ("runtime.restart", Handler::Async(|_, _| Err("Function available only for ChromeOS kiosk mode.".into()))),
+        ("runtime.restartAfterDelay", Handler::Async(|_, _| Err("API available only for ChromeOS kiosk mode.".into()))),
+        ("runtime.setUninstallURL", Handler::Async(set_uninstall_url)),
+    ],
+    // Only `onInstalled` has a cause in a run: the browser is up before the extension comes, no update is on offer,
+    // no native host is installed, and Chromium never tells a service worker that it is being suspended.
+    events: &[
+        "runtime.onBrowserUpdateAvailable",
+        "runtime.onConnectNative",
+        "runtime.onEnabled",
+        "runtime.onInstalled",
+        "runtime.onRestartRequired",
+        "runtime.onStartup",
+        "runtime.onSuspend",
+        "runtime.onSuspendCanceled",
+        "runtime.onUpdateAvailable",
+    ],
+    observe: Some(observe),
+};
+
+/// How long Chromium refuses further update checks after one that found nothing.
+const UPDATE_CHECK_INTERVAL: Duration = Duration::from_secs(5 * 60 * 60);
+
+#[derive(Default)]
+struct LastUpdateCheck(Option<Time>);
+
+fn observe(browser: &mut Browser, change: &Change) {
+    let listeners_are_known = match change {
+        Change::Installed => browser.extension.manifest().background.is_none(),
+        Change::WorkerRegistered => true,
+        _ => false,
+    };
+    if listeners_are_known {
+        browser.emit("runtime.onInstalled", vec![json!({ "reason": "install" })]);
+    }
+}
+
+/// The simulated machine is the same everywhere, so that runs are too.
+fn get_platform_info(_: &mut Browser, _: &Call) -> Reply {
+    Ok(json!({ "arch": "x86-64", "nacl_arch": "x86-64", "os": "linux" }).into())
+}
+
+fn get_url(browser: &Browser, call: &Call) -> Result<Option<Value>, ApiError> {
+    let path: &str = call.parse(0)?;
+    let text = format!("{}/{}", browser.extension.origin(), path.strip_prefix('/').unwrap_or(path));
+    Ok(Some(Url::parse(&text).map_or(text, String::from).into()))
+}
+
+fn request_update_check(browser: &mut Browser, _: &Call) -> Reply {
+    let now = browser.now;
+    let LastUpdateCheck(last) = browser.state();
+    let is_throttled = last.is_some_and(|last| now < last + UPDATE_CHECK_INTERVAL);
+    if !is_throttled {
+        *last = Some(now);
+    }
+    Ok(json!({ "status": if is_throttled { "throttled" } else { "no_update" }, "version": "" }).into())
+}
+
+/// Nothing uninstalls the extension, so the URL is only checked.
+fn set_uninstall_url(_: &mut Browser, call: &Call) -> Reply {
+    let url: &str = call.parse(0)?;
+    if url.is_empty() || Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https")) {
+        Ok(Answer::NOTHING)
+    } else {
+        Err(format!("Invalid URL: \"{url}\".").into())
+    }
+}
