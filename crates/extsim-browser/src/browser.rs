@@ -1,4 +1,4 @@
-use crate::api::{Change, States};
+use crate::api::{Change, InitialStorage, States};
 use crate::documents::Documents;
 use crate::events::Listeners;
 use crate::net::Network;
@@ -20,12 +20,18 @@ pub struct Settings {
     pub seed: u64,
     /// The date at [`Time::ZERO`], in milliseconds since 1970.
     pub epoch_millis: f64,
+    pub storage: InitialStorage,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
         const START_OF_2026: f64 = 1_767_225_600_000.0;
-        Settings { network: Network::default(), seed: 0, epoch_millis: START_OF_2026 }
+        Settings {
+            network: Network::default(),
+            seed: 0,
+            epoch_millis: START_OF_2026,
+            storage: InitialStorage::default(),
+        }
     }
 }
 

@@ -18,6 +18,7 @@ mod strip;
 mod wakeups;
 mod worker;
 
+pub use api::InitialStorage;
 pub use browser::{Browser, Effect, Input, Settings, UserAction};
 pub use grants::Grants;
 pub use ids::{CallId, ContextId, DocumentId, Owner, TabId, WindowId};

@@ -8,19 +8,24 @@
 //! things later with `browser.later`, and hears what happens elsewhere through its `observe` function.
 
 mod action;
+mod alarms;
 mod call;
 mod commands;
 mod context_menus;
 mod extension;
+mod i18n;
 mod images;
 mod machine;
 mod messaging;
 mod notifications;
 mod omnibox;
+mod permissions;
 mod runtime;
 mod side_panel;
+mod storage;
 
 pub(crate) use call::{Answer, Call, PendingReply, Reply};
+pub use storage::InitialStorage;
 
 use crate::protocol::ApiError;
 use crate::{Browser, DocumentId, Owner, TabId};
@@ -32,15 +37,19 @@ use std::sync::LazyLock;
 #[rustfmt::skip]
 const NAMESPACES: &[&Namespace] = &[
     &action::NAMESPACE,
+    &alarms::NAMESPACE,
     &commands::NAMESPACE,
     &context_menus::NAMESPACE,
     &extension::NAMESPACE,
+    &i18n::NAMESPACE,
     &machine::NAMESPACE,
     &messaging::NAMESPACE,
     &notifications::NAMESPACE,
     &omnibox::NAMESPACE,
+    &permissions::NAMESPACE,
     &runtime::NAMESPACE,
     &side_panel::NAMESPACE,
+    &storage::NAMESPACE,
 ];
 
 pub(crate) struct Namespace {

@@ -1,0 +1,160 @@
+//! `chrome.alarms`, as it is for an unpacked extension.
+
+use super::{Answer, Call, Handler, Namespace, Reply};
+use crate::{Browser, Due, WakeupId};
+use extsim_kernel::{Event, Time};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use std::time::Duration;
+
+pub(super) const NAMESPACE: Namespace = Namespace {
+    functions: &[
+        ("alarms.clear", Handler::Async(clear)),
+        ("alarms.clearAll", Handler::Async(clear_all)),
+        ("alarms.create", Handler::Async(create)),
+        ("alarms.get", Handler::Async(get)),
+        ("alarms.getAll", Handler::Async(get_all)),
+    ],
+    events: &["alarms.onAlarm"],
+    observe: None,
+};
+
+const MAX_ALARMS: usize = 500;
+const MAX_NAME_BYTES: usize = 1024;
+const MILLIS_PER_MINUTE: f64 = 60_000.0;
+/// The least time from one poll to the next, unless a new alarm is due sooner.
+const POLL_GAP: Duration = Duration::from_secs(1);
+/// The shortest delay or period that a packed extension gets.
+const PACKED_MINIMUM_MINUTES: f64 = 0.5;
+
+#[derive(Default)]
+struct Alarms {
+    /// Oldest first.
+    list: Vec<Alarm>,
+    next_poll: Option<(Time, WakeupId)>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Alarm {
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    period_in_minutes: Option<f64>,
+    persist_across_sessions: bool,
+    scheduled_time: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct CreateInfo {
+    name: Option<String>,
+    when: Option<f64>,
+    delay_in_minutes: Option<f64>,
+    period_in_minutes: Option<f64>,
+    persist_across_sessions: Option<bool>,
+}
+
+fn create(browser: &mut Browser, call: &Call) -> Reply {
+    let info: CreateInfo = call.parse(1)?;
+    if browser.state::<Alarms>().list.len() >= MAX_ALARMS {
+        return Err(format!("An extension cannot have more than {MAX_ALARMS} active alarms.").into());
+    }
+    let name = match (call.parse(0)?, info.name) {
+        (Some(_), Some(_)) => return Err("Cannot set alarm name in both separate argument and object form.".into()),
+        (outer, inner) => outer.or(inner).unwrap_or_default(),
+    };
+    if name.len() > MAX_NAME_BYTES {
+        let size = name.len();
+        return Err(
+            format!("Alarm name size is {size} bytes which exceeds the limit of {MAX_NAME_BYTES} bytes.").into()
+        );
+    }
+    let scheduled_time = match (info.when, info.delay_in_minutes, info.period_in_minutes) {
+        (Some(_), Some(_), _) => return Err("Cannot set both when and delayInMinutes.".into()),
+        (None, None, None) => return Err("Must set at least one of when, delayInMinutes, or periodInMinutes.".into()),
+        (Some(when), ..) => when,
+        (_, Some(minutes), _) | (.., Some(minutes)) => browser.date() + minutes * MILLIS_PER_MINUTE,
+    };
+    for (what, minutes) in [("delay", info.delay_in_minutes), ("period", info.period_in_minutes)] {
+        if minutes.is_some_and(|minutes| minutes < PACKED_MINIMUM_MINUTES) {
+            let message = format!(
+                "Alarm {what} is less than the minimum duration of 30 seconds. \
+                 In packed extensions, alarm \"{name}\" will fire after the minimum duration."
+            );
+            browser.log("browser", Event::Warning { message });
+        }
+    }
+
+    let due = browser.time_of(scheduled_time).max(browser.now);
+    let alarms = browser.state::<Alarms>();
+    alarms.list.retain(|alarm| alarm.name != name);
+    alarms.list.push(Alarm {
+        name,
+        period_in_minutes: info.period_in_minutes,
+        persist_across_sessions: info.persist_across_sessions.unwrap_or(true),
+        scheduled_time,
+    });
+    if alarms.next_poll.is_none_or(|(time, _)| due < time) {
+        poll_at(browser, Some(due));
+    }
+    Ok(Answer::NOTHING)
+}
+
+fn get(browser: &mut Browser, call: &Call) -> Reply {
+    let name = call.arg(0).as_str().unwrap_or_default();
+    let alarm = browser.state::<Alarms>().list.iter().find(|alarm| alarm.name == name);
+    Ok(alarm.map_or(Answer::NOTHING, |alarm| json!(alarm).into()))
+}
+
+fn get_all(browser: &mut Browser, _: &Call) -> Reply {
+    Ok(json!(browser.state::<Alarms>().list).into())
+}
+
+fn clear(browser: &mut Browser, call: &Call) -> Reply {
+    let name = call.arg(0).as_str().unwrap_or_default();
+    let list = &mut browser.state::<Alarms>().list;
+    let existed = list.extract_if(.., |alarm| alarm.name == name).count() > 0;
+    if list.is_empty() {
+        poll_at(browser, None);
+    }
+    Ok(json!(existed).into())
+}
+
+fn clear_all(browser: &mut Browser, _: &Call) -> Reply {
+    browser.state::<Alarms>().list.clear();
+    poll_at(browser, None);
+    Ok(json!(true).into())
+}
+
+/// Replaces the one timer that serves all alarms.
+fn poll_at(browser: &mut Browser, time: Option<Time>) {
+    if let Some((_, wakeup)) = browser.state::<Alarms>().next_poll.take() {
+        browser.cancel(wakeup);
+    }
+    let next_poll = time.map(|time| (time, browser.later(Due::At(time), "alarms", "alarm", poll)));
+    browser.state::<Alarms>().next_poll = next_poll;
+}
+
+/// Fires the alarms that are due, newest first.
+fn poll(browser: &mut Browser) {
+    let mut list = std::mem::take(&mut browser.state::<Alarms>().list);
+    let mut fired = Vec::new();
+    list.retain_mut(|alarm| {
+        if browser.time_of(alarm.scheduled_time) > browser.now {
+            return true;
+        }
+        fired.push(json!(alarm));
+        let Some(period) = alarm.period_in_minutes.map(|minutes| minutes * MILLIS_PER_MINUTE) else { return false };
+        if period > 0.0 {
+            let missed = ((browser.date() - alarm.scheduled_time) / period).floor().max(0.0);
+            alarm.scheduled_time += period * (missed + 1.0);
+        }
+        true
+    });
+    let soonest = list.iter().map(|alarm| browser.time_of(alarm.scheduled_time)).min();
+    browser.state::<Alarms>().list = list;
+    poll_at(browser, soonest.map(|time| time.max(browser.now + POLL_GAP)));
+    for alarm in fired.into_iter().rev() {
+        browser.emit("alarms.onAlarm", vec![alarm]);
+    }
+}
