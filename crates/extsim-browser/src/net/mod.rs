@@ -3,6 +3,7 @@
 //! [`Network::fetch`] answers a [`Request`] at once and says how long the answer takes to arrive; the caller
 //! schedules it. No socket is ever opened.
 
+mod address;
 mod canned;
 mod cors;
 mod error;
@@ -20,6 +21,7 @@ use std::time::Duration;
 use extsim_package::Extension;
 use url::Url;
 
+pub use address::{origin_of, parse_url, same_origin};
 pub use canned::CannedResponse;
 pub use cors::is_safelisted_request_header;
 pub use error::NetError;
@@ -91,23 +93,6 @@ impl Network {
         }
         outcome
     }
-}
-
-/// A URL's origin as Chromium writes it: `null` if it is opaque. Unlike the URL standard, Chromium gives its own
-/// schemes an origin.
-pub fn origin_of(url: &Url) -> String {
-    match (url.scheme(), url.host_str()) {
-        (scheme @ ("chrome-extension" | "chrome" | "chrome-untrusted" | "devtools"), Some(host)) => {
-            format!("{scheme}://{host}")
-        }
-        ("file", _) => "file://".into(),
-        _ => url.origin().ascii_serialization(),
-    }
-}
-
-fn same_origin(a: &Url, b: &Url) -> bool {
-    let origin = origin_of(a);
-    origin != "null" && a.scheme() != "file" && origin == origin_of(b)
 }
 
 fn belongs_to(url: &Url, extension: &Extension) -> bool {

@@ -2,9 +2,11 @@
 
 mod date;
 mod eval;
+mod originals;
 mod stack;
 
 pub use date::new_date;
+pub use originals::original;
 
 use crate::call::function;
 use crate::raw::{self, Attributes};
@@ -19,6 +21,7 @@ pub(crate) fn install(ctx: &Ctx<'_>, sources: Rc<dyn Sources>, eval_refusal: Opt
     globals.remove("InternalError")?;
     let random = function(ctx, "random", 0, |call| call.returns(self::sources(call.ctx()).random()))?;
     raw::define(&globals.get::<_, Object>("Math")?, "random", random.into_value(), Attributes::HIDDEN)?;
+    originals::install(ctx)?;
     date::install(ctx)?;
     stack::install(ctx)?;
     eval_refusal.map_or(Ok(()), |message| eval::refuse(ctx, &message))

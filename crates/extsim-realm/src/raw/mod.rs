@@ -11,6 +11,7 @@ mod module;
 mod property;
 mod runtime;
 mod stack;
+mod structure;
 mod value;
 
 pub(crate) use compiler::{Bytecode, Goal, compile};
@@ -22,6 +23,7 @@ pub(crate) use module::{evaluate_module, on_rejection};
 pub use property::{Attributes, define, own_value};
 pub(crate) use property::{define_accessor, define_tag, quiet_get, quiet_string};
 pub(crate) use runtime::{Context, Rejection, Runtime, recorded_stack, recorded_stack_value};
+pub use structure::{Snapshot, class_name, new_view};
 pub(crate) use value::{Root, blank_error, new_date, to_string};
 pub use value::{buffer_bytes, write_buffer};
 
