@@ -31,7 +31,7 @@ pub struct Member {
 #[serde(rename_all = "camelCase", bound(deserialize = "'de: 'static"))]
 #[non_exhaustive]
 pub enum Kind {
-    /// Holds more members, by these names: a namespace, a storage area, a setting.
+    /// Holds more members, by these names: a namespace, a storage area, a setting, a declarative event.
     Object(Vec<&'static str>),
     /// An API function.
     Function(Function),
@@ -124,15 +124,9 @@ pub struct Event {
     filters: bool,
     extra_parameters: Vec<Parameter>,
     max_listeners: Option<usize>,
-    rules: bool,
 }
 
 impl Event {
-    /// Whether it has `addRules`, `getRules` and `removeRules` in place of listeners.
-    pub fn is_declarative(&self) -> bool {
-        self.rules
-    }
-
     /// Checks what follows the listener in a call of `addListener`, when there are `listeners` already.
     /// Returns the filter, then any further parameters.
     pub fn parse_listener_options<V: GuestValue>(

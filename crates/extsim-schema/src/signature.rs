@@ -59,6 +59,11 @@ impl Function {
         self.path
     }
 
+    /// What errors call it, such as `storage.get`.
+    pub fn label(&self) -> &'static str {
+        self.label.unwrap_or(self.path)
+    }
+
     /// How it hands over an asynchronous result.
     pub fn reply(&self) -> Reply {
         self.reply
@@ -67,6 +72,12 @@ impl Function {
     /// Whether it returns a value at once.
     pub fn returns(&self) -> bool {
         self.returns
+    }
+
+    /// The class that `this` must have, for a method that cannot be detached from its object.
+    pub fn receiver(&self) -> Option<&'static str> {
+        let class = self.label?.rsplit('.').nth(1)?;
+        Some(if class == "storage" { "StorageArea" } else { class })
     }
 
     /// The signature as errors spell it, such as `tabs.get(integer tabId, optional function callback)`.
@@ -80,7 +91,7 @@ impl Function {
             Reply::Promise | Reply::OptionalCallback => Some("optional function callback".to_owned()),
         };
         let parameters: Vec<_> = self.parameters.iter().map(spell).chain(callback).collect();
-        format!("{}({})", self.label.unwrap_or(self.path), parameters.join(", "))
+        format!("{}({})", self.label(), parameters.join(", "))
     }
 
     /// The message of the `TypeError` for a call that has this `problem`.
@@ -92,6 +103,7 @@ impl Function {
     pub fn parse<V: GuestValue>(&self, args: &[V]) -> Result<Call<V>, Refusal<V::Error>> {
         special::begin(self, args)?;
         let mut call = self.parse_by_schema(args).map_err(|refusal| match refusal {
+            Refusal::Invalid(_) if special::is_rules_method(self.path) => Refusal::Invalid("Invalid invocation".into()),
             Refusal::Invalid(problem) => Refusal::Invalid(self.invocation_error(&problem)),
             other => other,
         })?;

@@ -35,6 +35,11 @@ pub(crate) fn keeps_untyped_argument(path: &str) -> bool {
     matches!(path, "runtime.sendMessage" | "tabs.sendMessage" | "i18n.getMessage")
 }
 
+/// Whether it is `addRules` or the like on a declarative event, whose errors give no detail.
+pub(crate) fn is_rules_method(path: &str) -> bool {
+    path.contains(".on") && path.ends_with("Rules")
+}
+
 /// Applies what comes after the schema's checks.
 pub(crate) fn finish<V: GuestValue>(function: &Function, call: &mut Call<V>) -> Converted<(), V> {
     if function.path == "i18n.getMessage"

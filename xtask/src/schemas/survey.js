@@ -13,7 +13,7 @@ function walk(object, prefix, found) {
     if (value === undefined || value === null) continue;
     if (typeof value === "function") found[path] = { is: "function", label: labelOf(value) };
     else if (typeof value !== "object" || isEnum) found[path] = { is: "value", value };
-    else if ("addListener" in value || "addRules" in value) found[path] = { is: "event" };
+    else if ("addListener" in value) found[path] = { is: "event" };
     else {
       found[path] = { is: "object" };
       walk(value, `${path}.`, found);

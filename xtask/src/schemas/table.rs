@@ -91,6 +91,9 @@ impl<'a> Table<'a> {
 
     fn kind(&mut self, path: &str, found: &Value) -> Result<Value> {
         let (parent, name) = split(path);
+        if matches!(name, "addRules" | "getRules" | "removeRules") {
+            return self.rules_function(path);
+        }
         let owner = self.owner(parent).unwrap_or(&Value::Null);
         Ok(match found["is"].as_str() {
             Some("object") => json!({ "object": self.children(path) }),
@@ -151,13 +154,20 @@ impl<'a> Table<'a> {
         })))
     }
 
+    /// A method of a declarative event. The bindings fill in its first two parameters.
+    fn rules_function(&mut self, path: &str) -> Result<Value> {
+        let methods = &self.type_named("events.Event").context("no events.Event")?["functions"];
+        let mut function = named(methods, "name", split(path).1).context("no schema")?.clone();
+        function["parameters"] = items(&function["parameters"]).skip(2).cloned().collect();
+        Ok(json!({ "function": self.function(path, &function, &Value::Null)? }))
+    }
+
     fn event(&mut self, event: &Value) -> Result<Value> {
         let options = &event["options"];
         Ok(without_defaults(json!({
             "filters": event.get("filters").is_some() || options["supportsFilters"] == true,
             "extraParameters": self.parameters(&event["extraParameters"])?,
             "maxListeners": options["maxListeners"],
-            "rules": options["supportsRules"],
         })))
     }
 
