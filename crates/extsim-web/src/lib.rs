@@ -1,1 +1,27 @@
 //! What guest code sees: web and chrome.* bindings.
+//!
+//! A [`Guest`] is one realm with the globals of its [`Scope`]. It reaches the world only through its [`Host`], which
+//! owns the clock, the randomness, the log and the queue of tasks. What Chromium has and is not simulated exists by
+//! name, and using it is [`unsupported`].
+
+mod abort;
+mod dictionary;
+mod event;
+mod exception;
+mod globals;
+mod guest;
+mod host;
+mod modules;
+mod performance;
+mod promise;
+mod report;
+mod scope;
+mod timers;
+mod unsupported;
+
+pub use exception::{dom_exception, new_dom_exception};
+pub use guest::Guest;
+pub use host::{GuestTask, Host, ScriptPurpose, TaskSource, host, queue_task};
+pub use report::{call_and_report, report_exception};
+pub use scope::Scope;
+pub use unsupported::{is_excused, unsupported};

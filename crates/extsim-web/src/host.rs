@@ -1,0 +1,86 @@
+//! How a realm reaches whatever embeds it.
+
+use extsim_kernel::{Event, Time, TimerId};
+use extsim_realm::try_state;
+use rquickjs::{Ctx, Result};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+use url::Url;
+
+/// Work for a realm, to be passed to [`Guest::run`](crate::Guest::run). It may be dropped instead.
+pub type GuestTask = Box<dyn for<'js> FnOnce(&Ctx<'js>) -> Result<()>>;
+
+/// Tasks of one source that are due together run in order. Between sources any order is legal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum TaskSource {
+    Timer,
+    Network,
+    /// Events and promises of the global scope itself, such as `skipWaiting`.
+    Scope,
+}
+
+impl TaskSource {
+    /// A name for its lane.
+    pub fn name(self) -> &'static str {
+        match self {
+            TaskSource::Timer => "timer",
+            TaskSource::Network => "network",
+            TaskSource::Scope => "scope",
+        }
+    }
+}
+
+/// Why a script is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ScriptPurpose {
+    ImportScripts,
+    Module,
+    JsonModule,
+}
+
+/// The embedder of one realm. Every method is called while the realm runs, so none may wait for it.
+pub trait Host {
+    /// A read of the clock by the guest. A busy-wait ends only if repeated reads move it forward.
+    fn now(&self) -> Time;
+
+    /// The date of [`Time::ZERO`], in milliseconds since 1970.
+    fn epoch(&self) -> f64;
+
+    fn fill_random(&self, bytes: &mut [u8]);
+
+    /// A number from 0 up to, but not including, 1.
+    fn random(&self) -> f64 {
+        let mut bytes = [0; 8];
+        self.fill_random(&mut bytes);
+        (u64::from_le_bytes(bytes) >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    fn log(&self, event: Event);
+
+    /// Runs `task` in this realm after `delay`, and never before the current task has ended.
+    fn queue(&self, source: TaskSource, delay: Duration, task: GuestTask) -> TimerId;
+
+    /// Takes back a task, if there is still time. The caller must be ready for it to run all the same.
+    fn cancel(&self, task: TimerId);
+
+    /// The text of a script, or the reason why this realm cannot have it.
+    fn read_script(&self, url: &Url, purpose: ScriptPurpose) -> std::result::Result<Arc<str>, String>;
+}
+
+/// The host of the realm that `ctx` belongs to, which must be a [`Guest`](crate::Guest).
+pub fn host(ctx: &Ctx<'_>) -> Rc<dyn Host> {
+    Rc::clone(&*try_state::<Rc<dyn Host>>(ctx).expect("the realm is a guest"))
+}
+
+/// [`Host::queue`], for a closure.
+pub fn queue_task(
+    ctx: &Ctx<'_>,
+    source: TaskSource,
+    delay: Duration,
+    task: impl for<'js> FnOnce(&Ctx<'js>) -> Result<()> + 'static,
+) -> TimerId {
+    host(ctx).queue(source, delay, Box::new(task))
+}

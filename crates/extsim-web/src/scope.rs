@@ -1,0 +1,81 @@
+//! Which kind of global a realm has.
+
+use extsim_realm::try_state;
+use rquickjs::Ctx;
+use std::rc::Rc;
+use url::{Host, Url};
+
+/// A kind of global, its URL and its policy on eval, which is allowed unless refused.
+#[derive(Clone)]
+pub struct Scope {
+    pub(crate) kind: Kind,
+    url: Url,
+    pub(crate) eval_refusal: Option<String>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Kind {
+    ServiceWorker,
+    Window,
+    Bare(Vec<String>),
+}
+
+impl Scope {
+    fn new(kind: Kind, url: Url) -> Scope {
+        Scope { kind, url, eval_refusal: None }
+    }
+
+    /// The worker whose main script is at `url`.
+    pub fn service_worker(url: Url) -> Scope {
+        Scope::new(Kind::ServiceWorker, url)
+    }
+
+    /// A plain global object that has only the named web globals, such as `console` and `setTimeout`.
+    pub fn bare(url: Url, globals: &[&str]) -> Scope {
+        Scope::new(Kind::Bare(globals.iter().map(|&name| name.into()).collect()), url)
+    }
+
+    /// Refuses to make code from strings, blaming a directive such as `script-src 'self'`.
+    #[must_use]
+    pub fn refuse_eval(self, directive: &str) -> Scope {
+        let message = format!(
+            "Evaluating a string as JavaScript violates the following Content Security Policy directive because \
+             'unsafe-eval' is not an allowed source of script: {directive}\".\n"
+        );
+        Scope { eval_refusal: Some(message), ..self }
+    }
+
+    /// The scope of the realm that `ctx` belongs to, which must be a [`Guest`](crate::Guest).
+    pub fn of(ctx: &Ctx<'_>) -> Rc<Scope> {
+        try_state(ctx).expect("the realm is a guest")
+    }
+
+    /// The URL of the worker's script or of the document.
+    pub fn url(&self) -> &Url {
+        &self.url
+    }
+
+    /// What relative URLs are resolved against.
+    pub fn base_url(&self) -> Url {
+        self.url.clone()
+    }
+
+    pub fn is_service_worker(&self) -> bool {
+        matches!(self.kind, Kind::ServiceWorker)
+    }
+
+    /// Whether it is a secure context, which has more of the web's features.
+    pub fn is_secure(&self) -> bool {
+        match (self.url.scheme(), self.url.host()) {
+            ("http", Some(Host::Domain(name))) => name == "localhost" || name.ends_with(".localhost"),
+            ("http", Some(Host::Ipv4(address))) => address.is_loopback(),
+            ("http", Some(Host::Ipv6(address))) => address.is_loopback(),
+            (scheme, _) => !matches!(scheme, "about" | "data"),
+        }
+    }
+
+    /// The interface that Chromium's messages name for a global function.
+    pub(crate) fn interface_name(&self) -> &'static str {
+        if self.is_service_worker() { "WorkerGlobalScope" } else { "Window" }
+    }
+}
