@@ -1,0 +1,1 @@
+chrome.runtime.sendMessage("options page is open");
