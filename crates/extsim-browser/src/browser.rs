@@ -174,7 +174,7 @@ impl Browser {
             Upstream::Call { id, name, args } => self.call(from, id, name, args),
             Upstream::Listen { event, filter } => self.listeners.add(from, event, filter),
             Upstream::Unlisten { event, filter } => self.listeners.remove(from, event, filter),
-            Upstream::Channel(id, request) => self.on_channel_request(from, id, request),
+            Upstream::Channel(port, request) => self.on_channel_request(from, port.channel(from), request),
             Upstream::Worker(report) => self.on_worker_report(report),
             Upstream::Document(report) => self.on_document_report(from.owner, report),
             Upstream::Closed => self.on_closed(from.owner),

@@ -1,6 +1,6 @@
 //! What the browser and its contexts tell each other. Each direction keeps its order, for each [`Owner`].
 
-use crate::channel::{ChannelId, Notice, Request};
+use crate::channel::{Notice, PortId, Request};
 use crate::{CallId, Grants, Owner};
 use extsim_package::{ContentScript, World};
 use serde_json::Value;
@@ -26,7 +26,7 @@ pub enum Upstream {
         event: &'static str,
         filter: Option<Value>,
     },
-    Channel(ChannelId, Request),
+    Channel(PortId, Request),
     Worker(WorkerReport),
     Document(DocumentReport),
     /// The last message of an owner, in answer to [`Downstream::Close`] or because a limit ended its code.
@@ -70,7 +70,7 @@ pub enum Downstream {
         args: Vec<Value>,
         subject: Subject,
     },
-    Channel(ChannelId, Notice),
+    Channel(PortId, Notice),
     Grants(Arc<Grants>),
     StartWorker {
         url: Url,

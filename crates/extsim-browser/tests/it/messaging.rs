@@ -1,6 +1,6 @@
 //! Channels, driven as contexts drive them. The conformance suites cover what extensions see.
 
-use extsim_browser::channel::{ChannelId, Notice, Payload, Purpose, Request, Target};
+use extsim_browser::channel::{Notice, Payload, PortId, Purpose, Request, Target};
 use extsim_browser::protocol::{Downstream, Upstream, WorkerReport};
 use extsim_browser::{Browser, ContextId, Due, Effect, Input, Owner, Settings, UserAction};
 use extsim_kernel::Time;
@@ -15,7 +15,7 @@ struct Bench {
     browser: Browser,
     worker: ContextId,
     content: ContextId,
-    notices: Vec<(ContextId, ChannelId, Notice)>,
+    notices: Vec<(ContextId, PortId, Notice)>,
 }
 
 impl Bench {
@@ -53,17 +53,18 @@ impl Bench {
         self.send(self.worker, Upstream::Worker(WorkerReport::Evaluated { succeeded }));
     }
 
-    fn open(&mut self, opener: ContextId, number: u32, purpose: Purpose) -> ChannelId {
-        let (id, target) = (ChannelId { opener, number }, Target::Extension(self.browser.extension().id().into()));
+    fn open(&mut self, opener: ContextId, number: u32, purpose: Purpose) -> PortId {
+        let (id, target) = (PortId::Opened(number), Target::Extension(self.browser.extension().id().into()));
         self.send(opener, Upstream::Channel(id, Request::Open(target, purpose)));
         id
     }
 
     fn heard_by(&self, context: ContextId) -> Vec<String> {
-        let describe = |(_, id, notice): &(_, ChannelId, Notice)| match notice {
-            Notice::Offer { event, .. } => format!("{} {event}", id.number),
-            Notice::Message(payload) => format!("{} {}", id.number, payload.json()),
-            Notice::Closed { error } => format!("{} closed: {}", id.number, error.as_deref().unwrap_or("no error")),
+        let describe = |(_, _, notice): &(_, _, Notice)| match notice {
+            Notice::Offer { event, .. } => (*event).to_owned(),
+            Notice::Answer { result, .. } => format!("{result:?}"),
+            Notice::Message(payload) => payload.json().to_owned(),
+            Notice::Disconnected { error } => error.unwrap_or("disconnected").to_owned(),
         };
         self.notices.iter().filter(|(to, ..)| *to == context).map(describe).collect()
     }
@@ -88,7 +89,7 @@ fn traffic_for_a_starting_worker_waits_and_keeps_its_order() {
     assert_eq!(bench.notices, []);
 
     bench.run_worker_script(true);
-    let expected = ["1 runtime.onConnect", "2 runtime.onMessage", "1 \"last words\"", "1 closed: no error"];
+    let expected = ["runtime.onConnect", "runtime.onMessage", "\"last words\"", "disconnected"];
     assert_eq!(bench.heard_by(bench.worker), expected);
 }
 
@@ -97,7 +98,7 @@ fn a_worker_that_fails_to_start_is_no_receiver() {
     let mut bench = Bench::new();
     bench.open(bench.content, 1, port());
     bench.run_worker_script(false);
-    assert_eq!(bench.heard_by(bench.content), [format!("1 closed: {NO_RECEIVER}")]);
+    assert_eq!(bench.heard_by(bench.content), [NO_RECEIVER]);
 }
 
 #[test]
@@ -107,7 +108,7 @@ fn a_bounced_offer_counts_as_a_refusal() {
     bench.open(bench.content, 1, port());
     let (to, id, offer) = bench.notices[0].clone();
     bench.send(to, Downstream::Channel(id, offer).bounce().unwrap());
-    assert_eq!(bench.heard_by(bench.content), [format!("1 closed: {NO_RECEIVER}")]);
+    assert_eq!(bench.heard_by(bench.content), [NO_RECEIVER]);
 }
 
 #[test]
@@ -116,7 +117,7 @@ fn a_web_page_that_the_manifest_does_not_list_cannot_connect() {
     bench.run_worker_script(true);
     let page = bench.content.owner.main_world();
     bench.open(page, 1, port());
-    assert_eq!(bench.heard_by(page), [format!("1 closed: {NO_RECEIVER}")]);
+    assert_eq!(bench.heard_by(page), [NO_RECEIVER]);
     assert_eq!(bench.heard_by(bench.worker), [""; 0]);
 }
 
@@ -125,8 +126,8 @@ fn any_reaction() -> impl Strategy<Value = Request> {
         Request::Accept,
         Request::WillAnswer,
         Request::Leave,
-        Request::Post(payload("1")),
-        Request::Close { error: Some("broken".into()) },
+        Request::Answer(Ok(payload("1"))),
+        Request::Answer(Err("broken".into())),
     ])
 }
 
@@ -134,20 +135,20 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn every_message_ends_exactly_once(reactions in prop::collection::vec((0..3u32, any_reaction()), 0..12)) {
+    fn every_message_ends_exactly_once(reactions in prop::collection::vec((0..3usize, any_reaction()), 0..12)) {
         let mut bench = Bench::new();
         let (worker, opener) = (bench.worker, bench.content);
         bench.run_worker_script(true);
         for number in 0..3 {
             bench.open(opener, number, Purpose::Message(payload("null")));
         }
-        for (number, request) in reactions {
-            bench.send(worker, Upstream::Channel(ChannelId { opener, number }, request));
+        for (index, request) in reactions {
+            bench.send(worker, Upstream::Channel(bench.notices[index].1, request));
         }
         bench.send(worker, Upstream::Closed);
 
-        let mut ended: Vec<_> = bench.notices.iter().filter(|it| it.0 == opener).map(|it| it.1.number).collect();
+        let mut ended: Vec<_> = bench.notices.iter().filter(|it| it.0 == opener).map(|it| it.1).collect();
         ended.sort_unstable();
-        prop_assert_eq!(ended, [0, 1, 2]);
+        prop_assert_eq!(ended, [0, 1, 2].map(PortId::Opened));
     }
 }

@@ -4,7 +4,7 @@ mod routing;
 
 use super::{Change, Namespace};
 use crate::channel::{ChannelId, Notice, Payload, Purpose, Request, Target};
-use crate::protocol::Downstream;
+use crate::protocol::{ApiError, Downstream};
 use crate::worker::KeepAlive;
 use crate::{Browser, ContextId, Owner};
 use routing::Route;
@@ -31,18 +31,37 @@ struct Channels {
 }
 
 struct Channel {
-    is_one_time: bool,
+    kind: Kind,
     /// Those who were offered the channel and have not left.
     receivers: Vec<ContextId>,
     was_accepted: bool,
     answer_is_promised: bool,
+    /// Chromium keeps the worker alive for any unanswered message, even one between two pages.
     keep_alive: Option<KeepAlive>,
 }
 
 impl Channel {
-    /// What the opener is told when the last receiver has gone.
-    fn abandonment(&self) -> Option<&'static str> {
-        if self.was_accepted { self.answer_is_promised.then_some(BROKEN_PROMISE) } else { Some(NO_RECEIVER) }
+    /// Who hears what `speaker` says. Receivers never hear of each other.
+    fn opposite(&self, id: ChannelId, speaker: ContextId) -> Vec<ContextId> {
+        if speaker == id.opener { self.receivers.clone() } else { vec![id.opener] }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    OneTime { function: &'static str },
+    Port,
+}
+
+impl Kind {
+    /// Tells one side that the other has gone.
+    fn farewell(self, error: Option<&'static str>) -> Notice {
+        match self {
+            Kind::OneTime { function } => {
+                Notice::Answer { function, result: error.map_or(Ok(None), |it| Err(it.into())) }
+            }
+            Kind::Port => Notice::Disconnected { error },
+        }
     }
 }
 
@@ -54,7 +73,7 @@ fn observe(browser: &mut Browser, change: &Change) {
     let is_receiver = |channel: &Channel| channel.receivers.iter().any(|it| it.owner == owner);
     let received: Vec<_> = open.iter().filter(|(_, channel)| is_receiver(channel)).map(|(id, _)| *id).collect();
     for id in opened {
-        browser.on_channel_request(id.opener, id, Request::Close { error: error.map(String::from) });
+        browser.once_offered(id, move |browser| browser.close_channel(id, id.opener, error));
     }
     for id in received {
         browser.leave_channel(id, owner, error);
@@ -63,88 +82,95 @@ fn observe(browser: &mut Browser, change: &Change) {
 
 impl Browser {
     pub(crate) fn on_channel_request(&mut self, from: ContextId, id: ChannelId, request: Request) {
+        self.once_offered(id, move |browser| browser.apply_to_channel(from, id, request));
+    }
+
+    fn once_offered(&mut self, id: ChannelId, work: impl FnOnce(&mut Browser) + 'static) {
         if self.state::<Channels>().waiting.contains(&id) {
-            return self.with_worker(move |browser, _| browser.on_channel_request(from, id, request));
-        }
-        if let Request::Open(target, purpose) = request {
-            return self.open_channel(id, &target, purpose);
-        }
-        let Some(channel) = self.state::<Channels>().open.get_mut(&id) else { return };
-        if from != id.opener && !channel.receivers.contains(&from) {
-            return;
-        }
-        match request {
-            Request::Open(..) => {}
-            Request::Accept => channel.was_accepted = true,
-            Request::WillAnswer => channel.answer_is_promised = true,
-            Request::Leave => self.leave_channel(id, from.owner, None),
-            Request::Post(payload) => self.post(from, id, payload),
-            Request::Close { error } => self.close_channel(id, Some(from), error.filter(|error| !error.is_empty())),
+            self.with_worker(|browser, _| work(browser));
+        } else {
+            work(self);
         }
     }
 
-    fn open_channel(&mut self, id: ChannelId, target: &Target, purpose: Purpose) {
-        let route = match Route::new(self, id.opener, target, &purpose) {
+    fn apply_to_channel(&mut self, from: ContextId, id: ChannelId, request: Request) {
+        let function = request.operation();
+        let channel = self.state::<Channels>().open.get_mut(&id);
+        match (request, channel.filter(|channel| from == id.opener || channel.receivers.contains(&from))) {
+            (Request::Open(target, purpose), _) => self.open_channel(id, function, &target, purpose),
+            (_, None) => {}
+            (Request::Accept, Some(channel)) => channel.was_accepted = true,
+            (Request::WillAnswer, Some(channel)) => channel.answer_is_promised = true,
+            (Request::Leave, _) => self.leave_channel(id, from.owner, None),
+            (Request::Answer(answer), _) => self.answer_message(id, answer),
+            (Request::Disconnect, _) => self.close_channel(id, from, None),
+            (Request::Post(payload), Some(channel)) => {
+                for to in channel.opposite(id, from) {
+                    self.notify(to, id, Notice::Message(payload.clone()));
+                }
+                self.note_worker_activity();
+            }
+        }
+    }
+
+    fn open_channel(&mut self, id: ChannelId, function: &'static str, target: &Target, purpose: Purpose) {
+        let kind = if let Purpose::Message(_) = purpose { Kind::OneTime { function } } else { Kind::Port };
+        let route = match Route::new(self, id.opener, target, purpose) {
             Ok(route) => route,
-            Err(error) => return self.notify(id.opener, id, Notice::Closed { error: Some(error.into()) }),
+            Err(error) => return self.notify(id.opener, id, kind.farewell(Some(error))),
         };
         if !route.reaches_worker {
-            return self.offer_channel(id, route, purpose, None);
+            return self.offer_channel(id, kind, &route, None);
         }
+        // Chromium starts the worker even if it has never listened.
         self.state::<Channels>().waiting.insert(id);
         self.with_worker(move |browser, worker| {
             browser.state::<Channels>().waiting.remove(&id);
-            browser.offer_channel(id, route, purpose, worker);
+            browser.offer_channel(id, kind, &route, worker);
         });
     }
 
-    fn offer_channel(&mut self, id: ChannelId, route: Route, purpose: Purpose, worker: Option<ContextId>) {
+    fn offer_channel(&mut self, id: ChannelId, kind: Kind, route: &Route, worker: Option<ContextId>) {
         let receivers: Vec<_> = worker.into_iter().chain(route.pages(self, id.opener)).collect();
         if receivers.is_empty() {
-            return self.notify(id.opener, id, Notice::Closed { error: Some(NO_RECEIVER.into()) });
+            return self.notify(id.opener, id, kind.farewell(Some(NO_RECEIVER)));
         }
         for receiver in &receivers {
-            let offer = Notice::Offer { event: route.event, sender: route.sender.clone(), purpose: purpose.clone() };
-            self.notify(*receiver, id, offer);
+            self.notify(*receiver, id, route.offer.clone());
         }
         self.note_worker_activity();
-        let is_one_time = matches!(purpose, Purpose::Message(_));
-        let keep_alive = is_one_time.then(|| self.keep_worker_alive());
-        let channel = Channel { is_one_time, receivers, was_accepted: false, answer_is_promised: false, keep_alive };
+        let keep_alive = (kind != Kind::Port).then(|| self.keep_worker_alive());
+        let channel = Channel { kind, receivers, was_accepted: false, answer_is_promised: false, keep_alive };
         self.state::<Channels>().open.insert(id, channel);
     }
 
-    fn post(&mut self, from: ContextId, id: ChannelId, payload: Payload) {
-        let channel = &self.state::<Channels>().open[&id];
-        let is_answer = channel.is_one_time;
-        let audience = if from == id.opener { channel.receivers.clone() } else { vec![id.opener] };
-        self.note_worker_activity();
-        for to in audience {
-            self.notify(to, id, Notice::Message(payload.clone()));
-        }
-        if is_answer {
-            self.remove_channel(id);
-        }
+    fn answer_message(&mut self, id: ChannelId, answer: Result<Payload, ApiError>) {
+        let Some(Channel { kind: Kind::OneTime { function }, .. }) = self.remove_channel(id) else { return };
+        let result = match answer {
+            // To Chromium, an error with no message is no error.
+            Err(ApiError::Failed(message)) if message.is_empty() => Ok(None),
+            answer => answer.map(Some),
+        };
+        self.notify(id.opener, id, Notice::Answer { function, result });
     }
 
-    fn leave_channel(&mut self, id: ChannelId, leaver: Owner, error: Option<&str>) {
+    fn leave_channel(&mut self, id: ChannelId, leaver: Owner, error: Option<&'static str>) {
         let Some(channel) = self.state::<Channels>().open.get_mut(&id) else { return };
         channel.receivers.retain(|receiver| receiver.owner != leaver);
         if channel.receivers.is_empty() {
-            let error = error.filter(|_| channel.was_accepted).or(channel.abandonment());
-            self.close_channel(id, None, error.map(String::from));
+            let broken_promise = channel.answer_is_promised.then_some(BROKEN_PROMISE);
+            let error = if channel.was_accepted { error.or(broken_promise) } else { Some(NO_RECEIVER) };
+            let farewell = channel.kind.farewell(error);
+            self.remove_channel(id);
+            self.notify(id.opener, id, farewell);
         }
     }
 
-    /// Tells the other side. Receivers do not hear of each other, and a one-time receiver has nothing to hear.
-    fn close_channel(&mut self, id: ChannelId, closer: Option<ContextId>, error: Option<String>) {
+    fn close_channel(&mut self, id: ChannelId, closer: ContextId, error: Option<&'static str>) {
         let Some(channel) = self.remove_channel(id) else { return };
-        if closer != Some(id.opener) {
-            self.notify(id.opener, id, Notice::Closed { error });
-        } else if !channel.is_one_time {
-            for receiver in channel.receivers {
-                self.notify(receiver, id, Notice::Closed { error: error.clone() });
-            }
+        // The listeners of a one-time message cannot tell that its sender has gone.
+        for to in channel.opposite(id, closer).into_iter().filter(|to| channel.kind == Kind::Port || *to == id.opener) {
+            self.notify(to, id, channel.kind.farewell(error));
         }
     }
 
@@ -158,7 +184,7 @@ impl Browser {
 
     fn notify(&mut self, to: ContextId, id: ChannelId, notice: Notice) {
         if self.is_open(to.owner) {
-            self.send(to, Downstream::Channel(id, notice));
+            self.send(to, Downstream::Channel(id.port(to), notice));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Where a new channel leads, and what its receivers learn about the sender.
 
 use super::NO_RECEIVER;
-use crate::channel::{Purpose, Target};
+use crate::channel::{Notice, Purpose, Target};
 use crate::documents::Document;
 use crate::protocol::Role;
 use crate::{Browser, ContextId, Owner};
@@ -12,18 +12,11 @@ use url::Position;
 pub(super) struct Route {
     target: Target,
     pub reaches_worker: bool,
-    pub event: &'static str,
-    /// A `runtime.MessageSender`.
-    pub sender: Value,
+    pub offer: Notice,
 }
 
 impl Route {
-    pub fn new(
-        browser: &Browser,
-        opener: ContextId,
-        target: &Target,
-        purpose: &Purpose,
-    ) -> Result<Route, &'static str> {
+    pub fn new(browser: &Browser, opener: ContextId, target: &Target, purpose: Purpose) -> Result<Route, &'static str> {
         let is_external = browser.role(opener) == Role::WebPage;
         match target {
             Target::NativeHost(name) => return Err(native_host_error(name)),
@@ -31,14 +24,15 @@ impl Route {
             _ if is_external && !may_connect(browser, opener) => return Err(NO_RECEIVER),
             _ => {}
         }
-        let event = match (purpose, is_external) {
+        let event = match (&purpose, is_external) {
             (Purpose::Message(_), false) => "runtime.onMessage",
             (Purpose::Message(_), true) => "runtime.onMessageExternal",
             (Purpose::Port { .. }, false) => "runtime.onConnect",
             (Purpose::Port { .. }, true) => "runtime.onConnectExternal",
         };
         let reaches_worker = matches!(target, Target::Extension(_)) && !opener.is_worker();
-        Ok(Route { target: target.clone(), reaches_worker, event, sender: sender(browser, opener, target) })
+        let offer = Notice::Offer { event, sender: sender(browser, opener, target), purpose };
+        Ok(Route { target: target.clone(), reaches_worker, offer })
     }
 
     /// The contexts of documents that may listen. A document's world need not exist: then the driver refuses for it.
@@ -91,6 +85,7 @@ fn native_host_error(name: &str) -> &'static str {
     }
 }
 
+/// A `runtime.MessageSender`.
 fn sender(browser: &Browser, opener: ContextId, target: &Target) -> Value {
     let is_external = browser.role(opener) == Role::WebPage;
     let extension = &browser.extension;
