@@ -5,6 +5,7 @@
 //! name, and using it is [`unsupported`].
 
 mod abort;
+pub mod chrome;
 mod dictionary;
 mod event;
 mod exception;

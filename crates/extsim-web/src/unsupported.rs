@@ -1,7 +1,7 @@
 //! The error for what is not simulated.
 
 use crate::host::host;
-use extsim_kernel::Event;
+use extsim_kernel::{Event, Location};
 use extsim_realm::{ErrorKind, Host as Instance, Interface, caller_location, new_error, own_value, state};
 use rquickjs::{Ctx, Error, Result, Value};
 use std::cell::RefCell;
@@ -23,12 +23,16 @@ type Place = (String, u32, u32);
 /// Logs that `name` was used, once for each place in a script, and throws the one error that is not a failure:
 /// `return Err(unsupported(ctx, "indexedDB.open"))`.
 pub fn unsupported(ctx: &Ctx<'_>, name: &str) -> Error {
-    let location = caller_location(ctx);
+    unsupported_at(ctx, name, caller_location(ctx)).map_or_else(|error| error, |error| ctx.throw(error))
+}
+
+/// As [`unsupported`], for a use whose caller has already returned. It gives the error instead of throwing it.
+pub(crate) fn unsupported_at<'js>(ctx: &Ctx<'js>, name: &str, location: Option<Location>) -> Result<Value<'js>> {
     let place = location.clone().map(|it| (it.url, it.line, it.column));
     if state::<Logged>(ctx).0.borrow_mut().insert((name.into(), place)) {
         host(ctx).log(Event::Unsupported { name: name.into(), location });
     }
-    branded_error(ctx, name).map_or_else(|error| error, |error| ctx.throw(error))
+    branded_error(ctx, name)
 }
 
 fn branded_error<'js>(ctx: &Ctx<'js>, name: &str) -> Result<Value<'js>> {

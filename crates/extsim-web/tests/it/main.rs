@@ -1,2 +1,3 @@
+mod chrome;
 mod failures;
 mod support;

@@ -1,0 +1,144 @@
+//! A call's way to the browser, and its reply's way back to a callback or a promise.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use extsim_browser::protocol::{ApiError, Upstream};
+use extsim_browser::{CallId, api};
+use extsim_kernel::{Event, Failure, FailureKind, Location};
+use extsim_realm::{Attributes, ErrorKind, Kept, caller_location, current_stack, define, define_lazy};
+use extsim_realm::{new_error, throw};
+use extsim_schema::{Call, Function, Reply};
+use rquickjs::function::Rest;
+use rquickjs::{self, Ctx, IntoJs, Object, Result, Value};
+use serde_json::{Value as Json, json};
+
+use super::objects::value_of;
+use super::value::{Guest, all_to_js, guests, refuse, to_js};
+use super::{Bindings, hooks};
+use crate::unsupported::unsupported_at;
+use crate::{host, report_exception, unsupported};
+
+/// A script's call of an API function.
+pub(super) fn invoke<'js>(call: &extsim_realm::Call<'js>, function: &'static Function) -> Result<Value<'js>> {
+    let (ctx, name) = (call.ctx(), function.path());
+    let bindings = Bindings::valid(ctx)?;
+    // What a script has got hold of outlives the permission for it.
+    if bindings.has_regranted.get() && !bindings.exposure().reaches(name) {
+        return Err(throw(ctx, ErrorKind::Error, &format!("'{}' is not available in this context.", function.label())));
+    }
+    let checked = function.parse(&guests(call.args())).map_err(|refusal| refuse(ctx, refusal))?;
+    hooks::find(name).unwrap_or(forward)(ctx, function, checked)
+}
+
+/// Hands a checked call to the browser, and gives its return value.
+pub(super) fn forward<'js>(ctx: &Ctx<'js>, function: &'static Function, call: Call<Guest<'js>>) -> Result<Value<'js>> {
+    let (bindings, name) = (Bindings::of(ctx)?, function.path());
+    if api::is_synchronous(name) {
+        return match bindings.link.call_now(name, call.args) {
+            Ok(value) => value.map(|value| to_js(ctx, &value)).transpose()?.into_js(ctx),
+            Err(ApiError::Failed(message)) => Err(throw(ctx, ErrorKind::Error, &message)),
+            Err(ApiError::Unsupported(name)) => Err(unsupported(ctx, &name)),
+        };
+    }
+    let (waiter, returned) = Waiter::new(ctx, function, call.callback)?;
+    if api::simulates_function(name) {
+        let id = CallId(bindings.calls_made.replace(bindings.calls_made.get().wrapping_add(1)));
+        bindings.waiters.borrow_mut().insert(id, waiter);
+        bindings.send(Upstream::Call { id, name, args: call.args });
+    } else if returned.is_promise() {
+        waiter.settle(ctx, Err(ApiError::Unsupported(format!("chrome.{name}"))))?;
+    } else {
+        return Err(unsupported(ctx, &format!("chrome.{name}")));
+    }
+    Ok(returned)
+}
+
+/// Whoever waits for the result of a call.
+pub(crate) struct Waiter {
+    target: Target,
+    /// Where the call was made, for a failure that comes when the caller is long gone.
+    location: Option<Location>,
+}
+
+enum Target {
+    Promise { resolve: Kept, reject: Kept, frames: String },
+    Callback(Option<Kept>),
+}
+
+impl Waiter {
+    /// The waiter for a call that is being made now, and what that call returns: a promise or `undefined`.
+    pub fn new<'js>(ctx: &Ctx<'js>, function: &Function, callback: Option<Guest<'js>>) -> Result<(Self, Value<'js>)> {
+        let (target, returned) = if callback.is_none() && function.reply() == Reply::Promise {
+            let (promise, resolve, reject) = ctx.promise()?;
+            let (resolve, reject) = (Kept::new(ctx, resolve), Kept::new(ctx, reject));
+            (Target::Promise { resolve, reject, frames: current_stack(ctx, "") }, promise.into_value())
+        } else {
+            (Target::Callback(callback.map(|callback| Kept::new(ctx, callback.0))), Value::new_undefined(ctx.clone()))
+        };
+        Ok((Self { target, location: caller_location(ctx) }, returned))
+    }
+
+    /// Gives it the callback's arguments, or the failure.
+    pub fn settle<'js>(self, ctx: &Ctx<'js>, result: std::result::Result<Vec<Value<'js>>, ApiError>) -> Result<()> {
+        let Self { target, location } = self;
+        match (target, result) {
+            (Target::Promise { resolve, .. }, Ok(values)) => run(ctx, Some(&resolve), values),
+            (Target::Callback(callback), Ok(values)) => run(ctx, callback.as_ref(), values),
+            (Target::Promise { reject, frames, .. }, Err(ApiError::Failed(message))) => {
+                let error = new_error(ctx, ErrorKind::Error, &message)?;
+                define(&error, "stack", format!("Error: {message}{frames}").into_js(ctx)?, Attributes::HIDDEN)?;
+                run(ctx, Some(&reject), vec![error.into_value()])
+            }
+            (Target::Callback(callback), Err(ApiError::Failed(message))) => {
+                with_last_error(ctx, &message, location, || run(ctx, callback.as_ref(), Vec::new()))
+            }
+            (target, Err(ApiError::Unsupported(name))) => {
+                // A callback has no way to receive an exception, and any argument would be made up.
+                let error = unsupported_at(ctx, &name, location)?;
+                let Target::Promise { reject, .. } = target else { return Ok(()) };
+                run(ctx, Some(&reject), vec![error])
+            }
+        }
+    }
+}
+
+fn run<'js>(ctx: &Ctx<'js>, function: Option<&Kept>, args: Vec<Value<'js>>) -> Result<()> {
+    if let Some(function) = function
+        && let Err(error) = function.get::<rquickjs::Function>(ctx)?.call::<_, ()>((Rest(args),))
+    {
+        report_exception(ctx, error);
+    }
+    Ok(())
+}
+
+pub(super) fn receive_reply(ctx: &Ctx<'_>, id: CallId, result: std::result::Result<Vec<Json>, ApiError>) -> Result<()> {
+    let Some(waiter) = Bindings::of(ctx)?.waiters.borrow_mut().remove(&id) else { return Ok(()) };
+    match result {
+        Ok(values) => waiter.settle(ctx, Ok(all_to_js(ctx, &values)?)),
+        Err(error) => waiter.settle(ctx, Err(error)),
+    }
+}
+
+/// Runs `body` with `chrome.runtime.lastError` set, and reports a failure at `location` unless it is read.
+pub(crate) fn with_last_error(
+    ctx: &Ctx<'_>,
+    message: &str,
+    location: Option<Location>,
+    body: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    let runtime: Object = value_of(ctx, extsim_schema::find("runtime").expect("the table has runtime"))?.get()?;
+    let was_read = Rc::new(Cell::new(false));
+    let (mark, error) = (was_read.clone(), json!({ "message": message }));
+    define_lazy(&runtime, "lastError", Attributes::PLAIN, move |ctx| {
+        mark.set(true);
+        to_js(ctx, &error)
+    })?;
+    let result = body();
+    runtime.remove("lastError")?;
+    if !was_read.get() {
+        let message = format!("Unchecked runtime.lastError: {message}");
+        host(ctx).log(Event::Error(Failure { kind: FailureKind::UncheckedLastError, message, location, stack: None }));
+    }
+    result
+}

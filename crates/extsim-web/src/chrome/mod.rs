@@ -1,0 +1,168 @@
+//! The `chrome` and `browser` objects.
+//!
+//! What exists and which arguments it takes comes from `extsim-schema`; what it does is up to `extsim-browser`. These
+//! bindings only carry values between the two, so a new namespace needs nothing here. The few functions that need
+//! more are listed in `hooks.rs`.
+
+mod calls;
+mod events;
+mod hooks;
+mod objects;
+mod value;
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use extsim_browser::protocol::{ApiError, Downstream, Role, Upstream};
+use extsim_browser::{CallId, Grants};
+use extsim_package::Extension;
+use extsim_realm::{Attributes, ErrorKind, Kept, define, set_state, throw, try_state};
+pub use extsim_schema::ContextKind;
+use extsim_schema::{Exposure, Member};
+use rquickjs::{Ctx, Object, Result, Value};
+use serde_json::Value as Json;
+
+use calls::Waiter;
+use events::Emitter;
+
+/// One context's connection to the browser.
+pub trait Link {
+    /// Sends a message, which arrives in a later task.
+    fn send(&self, message: Upstream);
+    /// Answers a function that is synchronous in Chromium, as `Browser::call_now` does.
+    fn call_now(&self, name: &'static str, args: Vec<Json>) -> std::result::Result<Option<Json>, ApiError>;
+}
+
+/// The kind of context that a role usually is.
+pub fn context_kind(role: Role) -> ContextKind {
+    match role {
+        Role::Worker => ContextKind::ServiceWorker,
+        Role::ExtensionPage => ContextKind::ExtensionPage,
+        Role::ContentScript => ContextKind::ContentScript,
+        Role::WebPage => ContextKind::WebPage,
+    }
+}
+
+/// Gives a realm its `chrome` and `browser`. Call it before any guest code runs.
+pub fn install(
+    ctx: &Ctx<'_>,
+    context: ContextKind,
+    extension: Arc<Extension>,
+    grants: &Grants,
+    link: Rc<dyn Link>,
+) -> Result<()> {
+    let manifest_keys = extension.manifest().json.as_object().into_iter().flat_map(|manifest| manifest.keys());
+    let exposure = Rc::new(Exposure::new(context, manifest_keys, &grants.permissions));
+    let function_to_string: Value = ctx.globals().get::<_, Object>("Object")?.get("toString")?;
+    set_state(
+        ctx,
+        Bindings {
+            extension,
+            link,
+            exposure: RefCell::new(exposure),
+            has_regranted: Cell::new(false),
+            is_invalidated: Cell::new(false),
+            function_to_string: Kept::new(ctx, function_to_string),
+            globals: RefCell::default(),
+            built: RefCell::default(),
+            waiters: RefCell::default(),
+            calls_made: Cell::new(0),
+            menu_items: Cell::new(0),
+            warned: RefCell::default(),
+        },
+    );
+    objects::expose_globals(ctx, context != ContextKind::WebPage)
+}
+
+/// Acts on a reply, an event or a change of grants, inside a task of the realm. Other messages are not for `chrome`.
+pub fn deliver(ctx: &Ctx<'_>, message: Downstream) -> Result<()> {
+    let bindings = Bindings::of(ctx)?;
+    match message {
+        _ if !bindings.is_valid() => Ok(()),
+        Downstream::Reply { id, result, .. } => calls::receive_reply(ctx, id, result),
+        Downstream::Event { name, args, subject } => match Emitter::find(ctx, name)? {
+            Some(event) => event.dispatch(&value::all_to_js(ctx, &args)?, &subject).map(drop),
+            None => Ok(()),
+        },
+        Downstream::Grants(grants) => bindings.regrant(ctx, &grants),
+        _ => Ok(()),
+    }
+}
+
+/// Cuts off a content script whose extension has been reloaded or removed. Its calls throw from then on, nothing
+/// reaches its callbacks and listeners, and `runtime.id` is undefined.
+pub fn invalidate(ctx: &Ctx<'_>) -> Result<()> {
+    let bindings = Bindings::of(ctx)?;
+    bindings.is_invalidated.set(true);
+    bindings.waiters.take();
+    for value in bindings.built.borrow().values() {
+        Emitter::of(&value.value(ctx)?).inspect(Emitter::clear);
+    }
+    match bindings.built("runtime") {
+        Some(runtime) => define(&runtime.get(ctx)?, "id", Value::new_undefined(ctx.clone()), Attributes::PLAIN),
+        None => Ok(()),
+    }
+}
+
+/// What a realm's `chrome` knows.
+struct Bindings {
+    extension: Arc<Extension>,
+    link: Rc<dyn Link>,
+    exposure: RefCell<Rc<Exposure>>,
+    has_regranted: Cell<bool>,
+    is_invalidated: Cell<bool>,
+    function_to_string: Kept,
+    /// `chrome` and `browser`, once they are touched.
+    globals: RefCell<Vec<(&'static str, Kept)>>,
+    /// The namespaces and events that have been touched, by their dotted names.
+    built: RefCell<BTreeMap<&'static str, Kept>>,
+    waiters: RefCell<BTreeMap<CallId, Waiter>>,
+    calls_made: Cell<u32>,
+    menu_items: Cell<u32>,
+    /// The events that are not simulated and have had their warning.
+    warned: RefCell<BTreeSet<&'static str>>,
+}
+
+fn invalidated(ctx: &Ctx<'_>) -> rquickjs::Error {
+    throw(ctx, ErrorKind::Error, "Extension context invalidated.")
+}
+
+impl Bindings {
+    /// Throws if the realm has been closed while another still holds one of its functions.
+    fn of(ctx: &Ctx<'_>) -> Result<Rc<Self>> {
+        try_state(ctx).ok_or_else(|| invalidated(ctx))
+    }
+
+    /// Throws if the context has been cut off from its extension.
+    fn valid(ctx: &Ctx<'_>) -> Result<Rc<Self>> {
+        try_state::<Self>(ctx).filter(|bindings| bindings.is_valid()).ok_or_else(|| invalidated(ctx))
+    }
+
+    fn is_valid(&self) -> bool {
+        !self.is_invalidated.get()
+    }
+
+    fn exposure(&self) -> Rc<Exposure> {
+        self.exposure.borrow().clone()
+    }
+
+    fn built(&self, path: &str) -> Option<Kept> {
+        self.built.borrow().get(path).cloned()
+    }
+
+    fn send(&self, message: Upstream) {
+        self.link.send(message);
+    }
+
+    fn regrant(&self, ctx: &Ctx<'_>, grants: &Grants) -> Result<()> {
+        let before = self.exposure();
+        Rc::make_mut(&mut self.exposure.borrow_mut()).set_permissions(&grants.permissions);
+        self.has_regranted.set(true);
+        for (name, global) in self.globals.borrow().iter() {
+            objects::expose_namespaces(&global.get(ctx)?, name, |member: &Member| !member.is_visible(&before))?;
+        }
+        Ok(())
+    }
+}
