@@ -7,7 +7,7 @@ use extsim_browser::protocol::{ApiError, Upstream};
 use extsim_browser::{CallId, api};
 use extsim_kernel::{Event, Failure, FailureKind, Location};
 use extsim_realm::{Attributes, ErrorKind, Kept, caller_location, current_stack, define, define_lazy};
-use extsim_realm::{new_error, throw};
+use extsim_realm::{describe, new_error, throw};
 use extsim_schema::{Call, Function, Reply};
 use rquickjs::function::Rest;
 use rquickjs::{self, Ctx, IntoJs, Object, Result, Value};
@@ -54,50 +54,46 @@ pub(super) fn forward<'js>(ctx: &Ctx<'js>, function: &'static Function, call: Ca
     Ok(returned)
 }
 
-/// Whoever waits for the result of a call.
-pub(crate) struct Waiter {
-    target: Target,
-    /// Where the call was made, for a failure that comes when the caller is long gone.
-    location: Option<Location>,
-}
-
-enum Target {
+/// Whoever waits for the result of a call. It remembers where the call was made, because the caller is long gone when
+/// a failure comes.
+pub(crate) enum Waiter {
     Promise { resolve: Kept, reject: Kept, frames: String },
-    Callback(Option<Kept>),
+    Callback { callback: Option<Kept>, location: Option<Location> },
 }
 
 impl Waiter {
     /// The waiter for a call that is being made now, and what that call returns: a promise or `undefined`.
     pub fn new<'js>(ctx: &Ctx<'js>, function: &Function, callback: Option<Guest<'js>>) -> Result<(Self, Value<'js>)> {
-        let (target, returned) = if callback.is_none() && function.reply() == Reply::Promise {
+        if callback.is_none() && function.reply() == Reply::Promise {
             let (promise, resolve, reject) = ctx.promise()?;
             let (resolve, reject) = (Kept::new(ctx, resolve), Kept::new(ctx, reject));
-            (Target::Promise { resolve, reject, frames: current_stack(ctx, "") }, promise.into_value())
-        } else {
-            (Target::Callback(callback.map(|callback| Kept::new(ctx, callback.0))), Value::new_undefined(ctx.clone()))
-        };
-        Ok((Self { target, location: caller_location(ctx) }, returned))
+            return Ok((Self::Promise { resolve, reject, frames: current_stack(ctx, "") }, promise.into_value()));
+        }
+        let callback = callback.map(|callback| Kept::new(ctx, callback.0));
+        Ok((Self::Callback { callback, location: caller_location(ctx) }, Value::new_undefined(ctx.clone())))
     }
 
     /// Gives it the callback's arguments, or the failure.
     pub fn settle<'js>(self, ctx: &Ctx<'js>, result: std::result::Result<Vec<Value<'js>>, ApiError>) -> Result<()> {
-        let Self { target, location } = self;
-        match (target, result) {
-            (Target::Promise { resolve, .. }, Ok(values)) => run(ctx, Some(&resolve), values),
-            (Target::Callback(callback), Ok(values)) => run(ctx, callback.as_ref(), values),
-            (Target::Promise { reject, frames, .. }, Err(ApiError::Failed(message))) => {
+        match (self, result) {
+            (Self::Promise { resolve, .. }, Ok(values)) => run(ctx, Some(&resolve), values),
+            (Self::Promise { reject, frames, .. }, Err(failure)) => {
+                let message = failure.to_string();
                 let error = new_error(ctx, ErrorKind::Error, &message)?;
                 define(&error, "stack", format!("Error: {message}{frames}").into_js(ctx)?, Attributes::HIDDEN)?;
-                run(ctx, Some(&reject), vec![error.into_value()])
+                let reason = match failure {
+                    ApiError::Failed(_) => error.into_value(),
+                    ApiError::Unsupported(name) => unsupported_at(ctx, &name, describe(&error).location)?,
+                };
+                run(ctx, Some(&reject), vec![reason])
             }
-            (Target::Callback(callback), Err(ApiError::Failed(message))) => {
+            (Self::Callback { callback, .. }, Ok(values)) => run(ctx, callback.as_ref(), values),
+            (Self::Callback { callback, location }, Err(ApiError::Failed(message))) => {
                 with_last_error(ctx, &message, location, || run(ctx, callback.as_ref(), Vec::new()))
             }
-            (target, Err(ApiError::Unsupported(name))) => {
-                // A callback has no way to receive an exception, and any argument would be made up.
-                let error = unsupported_at(ctx, &name, location)?;
-                let Target::Promise { reject, .. } = target else { return Ok(()) };
-                run(ctx, Some(&reject), vec![error])
+            // A callback has no way to receive an exception, and any argument would be made up.
+            (Self::Callback { location, .. }, Err(ApiError::Unsupported(name))) => {
+                unsupported_at(ctx, &name, location).map(drop)
             }
         }
     }
