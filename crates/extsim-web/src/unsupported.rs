@@ -38,13 +38,18 @@ pub(crate) fn unsupported_at<'js>(ctx: &Ctx<'js>, name: &str, location: Option<L
 fn branded_error<'js>(ctx: &Ctx<'js>, name: &str) -> Result<Value<'js>> {
     let error = new_error(ctx, ErrorKind::Error, &format!("extsim does not simulate {name}"))?;
     let prototype = error.get_prototype();
-    BRAND.adopt(&error, Rc::new(()))?;
+    BRAND.adopt(&error, Rc::new(name.to_owned()))?;
     error.set_prototype(prototype.as_ref())?;
     Ok(error.into_value())
 }
 
 /// Whether `thrown` came from [`unsupported`], or has such an error among its causes.
 pub fn is_excused(thrown: &Value<'_>) -> bool {
+    excuse(thrown).is_some()
+}
+
+/// The name of what was not simulated, if that is why `thrown` was thrown.
+pub(crate) fn excuse(thrown: &Value<'_>) -> Option<Rc<String>> {
     let causes = std::iter::successors(Some(thrown.clone()), |error| own_value(error.as_object()?, "cause"));
-    causes.take(MAX_CAUSES).any(|error| Instance::of(&error).is_some_and(|error| error.is(&BRAND)))
+    causes.take(MAX_CAUSES).find_map(|error| Instance::of(&error).filter(|error| error.is(&BRAND))?.payload())
 }

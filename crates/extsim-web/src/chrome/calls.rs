@@ -73,6 +73,10 @@ impl Waiter {
         Ok((Self::Callback { callback, location: caller_location(ctx) }, Value::new_undefined(ctx.clone())))
     }
 
+    pub fn is_promise(&self) -> bool {
+        matches!(self.target, Target::Promise { .. })
+    }
+
     /// Gives it the callback's arguments, or the failure.
     pub fn settle<'js>(self, ctx: &Ctx<'js>, result: std::result::Result<Vec<Value<'js>>, ApiError>) -> Result<()> {
         match (self, result) {

@@ -1,10 +1,11 @@
 //! The functions whose bindings do more than pass their arguments on.
 
+use extsim_realm::closure_with;
 use extsim_schema::{Call, Function};
-use rquickjs::{Ctx, Result, Value};
+use rquickjs::{Ctx, Object, Result, Value};
 
 use super::value::{Guest, to_js};
-use super::{Bindings, calls};
+use super::{Bindings, calls, messaging};
 
 /// Takes over a call whose arguments are checked, and gives its return value.
 pub(super) type Hook = for<'js> fn(&Ctx<'js>, &'static Function, Call<Guest<'js>>) -> Result<Value<'js>>;
@@ -12,6 +13,13 @@ pub(super) type Hook = for<'js> fn(&Ctx<'js>, &'static Function, Call<Guest<'js>
 #[rustfmt::skip]
 const HOOKS: &[(&str, Hook)] = &[
     ("contextMenus.create", create_menu_item),
+    ("runtime.connect", messaging::connect),
+    ("runtime.connectNative", messaging::connect),
+    ("runtime.requestUpdateCheck", request_update_check),
+    ("runtime.sendMessage", messaging::send_message),
+    ("runtime.sendNativeMessage", messaging::send_message),
+    ("tabs.connect", messaging::connect),
+    ("tabs.sendMessage", messaging::send_message),
 ];
 
 pub(super) fn find(name: &str) -> Option<Hook> {
@@ -34,4 +42,22 @@ fn create_menu_item<'js>(
     let id = to_js(ctx, &properties[key])?;
     calls::forward(ctx, function, call)?;
     Ok(id)
+}
+
+/// A callback gets the status and the other details as two arguments, where a promise gets one object.
+fn request_update_check<'js>(
+    ctx: &Ctx<'js>,
+    function: &'static Function,
+    mut call: Call<Guest<'js>>,
+) -> Result<Value<'js>> {
+    if let Some(Guest(callback)) = &mut call.callback {
+        let split = closure_with(ctx, "", 1, std::slice::from_ref(callback), |call| {
+            let (callback, details) = (call.captured()[0].get::<rquickjs::Function>()?, call.arg(0).get::<Object>()?);
+            let status: Value = details.get("status")?;
+            details.remove("status")?;
+            callback.call((status, details))
+        })?;
+        *callback = split.into_value();
+    }
+    calls::forward(ctx, function, call)
 }

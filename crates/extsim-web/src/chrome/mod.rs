@@ -7,6 +7,7 @@
 mod calls;
 mod events;
 mod hooks;
+mod messaging;
 mod objects;
 mod value;
 
@@ -76,11 +77,15 @@ pub fn install(
     objects::expose_globals(ctx, context != ContextKind::WebPage)
 }
 
-/// Acts on a reply, an event or a change of grants, inside a task of the realm. Other messages are not for `chrome`.
+/// Acts on a reply, an event, a message or a change of grants, inside a task of the realm. Other messages are not for `chrome`.
 pub fn deliver(ctx: &Ctx<'_>, message: Downstream) -> Result<()> {
     let bindings = Bindings::of(ctx)?;
     match message {
-        _ if !bindings.is_valid() => Ok(()),
+        _ if !bindings.is_valid() => {
+            message.bounce().into_iter().for_each(|refusal| bindings.send(refusal));
+            Ok(())
+        }
+        Downstream::Channel(port, notice) => messaging::deliver(ctx, port, notice),
         Downstream::Reply { id, result, .. } => calls::receive_reply(ctx, id, result),
         Downstream::Event { name, args, subject } => match Emitter::find(ctx, name)? {
             Some(event) => event.dispatch(&value::all_to_js(ctx, &args)?, &subject).map(drop),
