@@ -1,6 +1,7 @@
 //! The documents that exist, and how far each has loaded.
 
-use crate::api::Change;
+use crate::api::{Change, StyleSheet};
+use crate::navigation::Step;
 use crate::protocol::{DocumentReport, DocumentSource, Downstream};
 use crate::{Browser, DocumentId, Effect, Owner, TabId};
 use extsim_kernel::Event;
@@ -33,8 +34,7 @@ pub(crate) struct Document {
     pub id: DocumentId,
     pub place: Place,
     pub url: Url,
-    /// Empty until the document has one.
-    pub title: String,
+    pub style_sheets: Vec<StyleSheet>,
     pub is_error_page: bool,
     pub is_loaded: bool,
     /// False once it is told to close. It is kept until its last message has arrived.
@@ -64,6 +64,10 @@ impl Browser {
         self.documents.by_id.get(&id)
     }
 
+    pub(crate) fn document_mut(&mut self, id: DocumentId) -> &mut Document {
+        self.documents.by_id.get_mut(&id).expect("the caller has found the document")
+    }
+
     /// The open documents, oldest first.
     pub(crate) fn documents(&self) -> impl Iterator<Item = &Document> {
         self.documents.by_id.values().filter(|document| document.is_open)
@@ -82,8 +86,7 @@ impl Browser {
             Content::Html(html) => (html, false),
             Content::ErrorPage => ("".into(), true),
         };
-        let declared = self.extension.manifest().content_scripts.iter();
-        let content_scripts = declared.filter(|script| !is_error_page && script.matches(&url)).cloned().collect();
+        let content_scripts = if is_error_page { Vec::new() } else { self.content_scripts_for(&url) };
         let source = DocumentSource { url: url.clone(), html, content_scripts };
         self.log(place.name(), Event::Navigation { url: url.to_string() });
         self.add_document(place, source, is_error_page)
@@ -92,7 +95,7 @@ impl Browser {
     /// The page that a browser starts with. It has loaded before any extension is there to see it.
     pub(crate) fn open_initial_document(&mut self, place: Place, url: Url) -> DocumentId {
         let id = self.add_document(place, DocumentSource { url, html: "".into(), content_scripts: Vec::new() }, false);
-        self.documents.by_id.entry(id).and_modify(|document| document.is_loaded = true);
+        self.document_mut(id).is_loaded = true;
         id
     }
 
@@ -105,17 +108,23 @@ impl Browser {
 
     pub(crate) fn on_document_report(&mut self, owner: Owner, report: DocumentReport) {
         let Owner::Document(id) = owner else { return };
-        let Some(document) = self.documents.by_id.get_mut(&id).filter(|document| document.is_open) else { return };
-        match report {
-            DocumentReport::Title(title) if title != document.title => {
-                document.title = title;
-                self.announce(Change::TitleChanged(id));
+        let Some(document) = self.documents.by_id.get_mut(&id) else { return };
+        let shown_in = document.tab().filter(|_| document.is_open);
+        match (report, shown_in) {
+            (DocumentReport::Injected(injection, result), _) => {
+                self.announce(Change::Injected { id: injection, document: id, result });
             }
-            DocumentReport::Parsed if !document.is_loaded => self.announce(Change::DocumentParsed(id)),
-            DocumentReport::Loaded if !document.is_loaded => {
+            (DocumentReport::Title(title), Some(tab)) => self.set_tab_title(tab, &title),
+            (DocumentReport::Loaded, Some(tab)) if !document.is_loaded => {
                 document.is_loaded = true;
-                self.announce(Change::DocumentLoaded(id));
+                self.announce_if_complete(tab);
             }
+            (DocumentReport::Navigate { url, replaces }, Some(tab)) => {
+                // Until a page has loaded, where it goes counts as a redirect.
+                let step = if replaces || !document.is_loaded { Step::Replace } else { Step::Push };
+                self.navigate(tab, url, step);
+            }
+            (DocumentReport::Traverse(offset), Some(tab)) => self.traverse(tab, offset),
             _ => {}
         }
     }
@@ -129,8 +138,8 @@ impl Browser {
     fn add_document(&mut self, place: Place, source: DocumentSource, is_error_page: bool) -> DocumentId {
         self.documents.count += 1;
         let id = DocumentId(self.documents.count);
-        let (url, title) = (source.url.clone(), String::new());
-        let document = Document { id, place, url, title, is_error_page, is_loaded: false, is_open: true };
+        let (url, style_sheets) = (source.url.clone(), Vec::new());
+        let document = Document { id, place, url, style_sheets, is_error_page, is_loaded: false, is_open: true };
         let owner = document.owner();
         self.documents.by_id.insert(id, document);
         self.effects.push(Effect::Connect { owner, place: place.name() });

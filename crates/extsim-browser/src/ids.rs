@@ -22,6 +22,10 @@ impl fmt::Display for DocumentId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct CallId(pub u32);
 
+/// Pairs an injection with its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct InjectionId(pub u32);
+
 /// Something that opens, runs code and closes. It has one ordered connection to the browser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Owner {

@@ -21,6 +21,7 @@ mod worker;
 pub use api::InitialStorage;
 pub use browser::{Browser, Effect, Input, Settings, UserAction};
 pub use grants::Grants;
-pub use ids::{CallId, ContextId, DocumentId, Owner, TabId, WindowId};
+pub use ids::{CallId, ContextId, DocumentId, InjectionId, Owner, TabId, WindowId};
 pub use navigation::MAX_LOAD_TIME;
+pub use strip::MAX_TABS;
 pub use wakeups::{Due, WakeupId};

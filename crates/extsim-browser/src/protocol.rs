@@ -1,7 +1,7 @@
 //! What the browser and its contexts tell each other. Each direction keeps its order, for each [`Owner`].
 
 use crate::channel::{Notice, PortId, Request};
-use crate::{CallId, Grants, Owner};
+use crate::{CallId, Grants, InjectionId, Owner};
 use extsim_package::{ContentScript, World};
 use serde_json::Value;
 use std::sync::Arc;
@@ -53,6 +53,15 @@ pub enum DocumentReport {
     Parsed,
     /// `load` has fired.
     Loaded,
+    /// The page goes to a URL, as a new entry of the history or in place of its own.
+    Navigate {
+        url: Url,
+        replaces: bool,
+    },
+    /// The page goes this far through the history. Zero reloads it.
+    Traverse(isize),
+    /// The result of an injection, which is null if its script failed.
+    Injected(InjectionId, Value),
 }
 
 /// From the browser to a context.
@@ -79,6 +88,10 @@ pub enum Downstream {
     InstallWorker,
     ActivateWorker,
     OpenDocument(Box<DocumentSource>),
+    /// The document stays, and its URL gets another fragment.
+    SetUrl(Url),
+    /// Runs in the world that it is sent to, which is made if need be.
+    Inject(InjectionId, Injection),
     /// Ends the owner with all its worlds.
     Close,
 }
@@ -90,6 +103,21 @@ pub struct DocumentSource {
     /// Empty when what was loaded is not HTML.
     pub html: Arc<str>,
     pub content_scripts: Vec<ContentScript>,
+}
+
+/// A script from `scripting.executeScript`.
+#[derive(Clone, Debug)]
+pub struct Injection {
+    pub code: InjectedCode,
+    /// Otherwise it waits for `document_idle`.
+    pub is_immediate: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum InjectedCode {
+    Expression(String),
+    /// Paths in the extension. The last file gives the result.
+    Files(Vec<String>),
 }
 
 /// What an event is about, as far as a listener's filter can tell.
@@ -141,6 +169,9 @@ impl Upstream {
             Upstream::Document(DocumentReport::Title(_)) => "title",
             Upstream::Document(DocumentReport::Parsed) => "parsed",
             Upstream::Document(DocumentReport::Loaded) => "loaded",
+            Upstream::Document(DocumentReport::Navigate { .. }) => "navigate",
+            Upstream::Document(DocumentReport::Traverse(_)) => "traverse",
+            Upstream::Document(DocumentReport::Injected(..)) => "injected",
             Upstream::Closed => "closed",
         }
     }
@@ -165,6 +196,8 @@ impl Downstream {
             Downstream::InstallWorker => "install",
             Downstream::ActivateWorker => "activate",
             Downstream::OpenDocument(_) => "open",
+            Downstream::SetUrl(_) => "set URL",
+            Downstream::Inject(..) => "inject",
             Downstream::Close => "close",
         }
     }

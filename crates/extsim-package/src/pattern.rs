@@ -198,7 +198,8 @@ impl MatchPattern {
         self.has_subdomains && self.host.is_empty()
     }
 
-    pub(crate) fn has_any_path(&self) -> bool {
+    /// Whether the path is `/*`.
+    pub fn has_any_path(&self) -> bool {
         self.path == "/*"
     }
 

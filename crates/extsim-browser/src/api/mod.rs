@@ -21,14 +21,19 @@ mod notifications;
 mod omnibox;
 mod permissions;
 mod runtime;
+mod scripting;
 mod side_panel;
 mod storage;
+mod tabs;
+mod windows;
 
 pub(crate) use call::{Answer, Call, PendingReply, Reply};
+pub use scripting::{Frame, StyleOrigin, StyleSheet, Target, TargetError};
 pub use storage::InitialStorage;
 
 use crate::protocol::ApiError;
-use crate::{Browser, DocumentId, Owner, TabId};
+use crate::strip::WindowKind;
+use crate::{Browser, DocumentId, InjectionId, Owner, TabId, WindowId};
 use serde_json::Value;
 use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
@@ -48,8 +53,11 @@ const NAMESPACES: &[&Namespace] = &[
     &omnibox::NAMESPACE,
     &permissions::NAMESPACE,
     &runtime::NAMESPACE,
+    &scripting::NAMESPACE,
     &side_panel::NAMESPACE,
     &storage::NAMESPACE,
+    &tabs::NAMESPACE,
+    &windows::NAMESPACE,
 ];
 
 pub(crate) struct Namespace {
@@ -77,12 +85,51 @@ pub(crate) enum Change {
     WorkerRegistered,
     /// The last message of a worker or a document has arrived.
     Closed(Owner),
-    TabCreated(TabId),
     /// A navigation has put this document in its tab.
     Committed(DocumentId),
-    TitleChanged(DocumentId),
-    DocumentParsed(DocumentId),
-    DocumentLoaded(DocumentId),
+    /// An injected script has its result.
+    Injected {
+        id: InjectionId,
+        document: DocumentId,
+        result: Value,
+    },
+    TabCreated(TabId),
+    /// The tab has a new document, or has moved within the one it had.
+    TabNavigated {
+        tab: TabId,
+        is_new_url: bool,
+    },
+    TabRetitled(TabId),
+    /// The tab has nothing left to load.
+    TabCompleted(TabId),
+    TabActivated(TabId),
+    TabsHighlighted(WindowId),
+    /// The tab was pinned or unpinned.
+    TabPinned(TabId),
+    TabMoved {
+        tab: TabId,
+        from: usize,
+        to: usize,
+    },
+    /// The tab has left this place for another window.
+    TabDetached {
+        tab: TabId,
+        window: WindowId,
+        index: usize,
+    },
+    TabAttached(TabId),
+    TabRemoved {
+        tab: TabId,
+        window: WindowId,
+        is_window_closing: bool,
+    },
+    /// The window has no tab yet.
+    WindowCreated(WindowId),
+    WindowRemoved {
+        window: WindowId,
+        kind: WindowKind,
+    },
+    FocusChanged,
 }
 
 static HANDLERS: LazyLock<BTreeMap<&str, Handler>> =

@@ -1,7 +1,7 @@
 //! `chrome.sidePanel`. Only a user's gesture opens a panel, so here it is always closed.
 
 use super::{Answer, Call, Handler, Namespace, Reply};
-use crate::Browser;
+use crate::{Browser, TabId, WindowId};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -68,9 +68,11 @@ fn open(_: &mut Browser, _: &Call) -> Reply {
 fn close(browser: &mut Browser, call: &Call) -> Reply {
     match (call.arg(0)["tabId"].as_i64(), call.arg(0)["windowId"].as_i64()) {
         (None, None) => Err("At least one of `tabId` and `windowId` must be provided".into()),
-        (None, Some(window)) => browser.existing_window(window).map(|_| Answer::NOTHING),
+        (None, Some(window)) => {
+            browser.window_or_current(Some(WindowId(window as i32)), call.from).map(|_| Answer::NOTHING)
+        }
         (Some(tab), _) => {
-            browser.existing_tab(tab)?;
+            browser.tab(TabId(tab as i32))?;
             let options = browser.state::<SidePanel>().options.get(&Some(tab));
             if options.is_some_and(|options| options["enabled"] == true && options["path"].is_string()) {
                 return Ok(Answer::NOTHING);

@@ -5,8 +5,9 @@ mod color;
 use super::images::{self, ImageError};
 use super::{Answer, Call, Change, Handler, Namespace, Reply};
 use crate::protocol::ApiError;
-use crate::{Browser, TabId};
+use crate::{Browser, TabId, WindowId};
 use Property::*;
+use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -60,7 +61,7 @@ fn observe(browser: &mut Browser, change: &Change) {
 }
 
 fn scope(browser: &Browser, tab_id: &Value) -> Result<Option<TabId>, ApiError> {
-    tab_id.as_i64().map(|id| browser.existing_tab(id)).transpose()
+    TabId::deserialize(tab_id).ok().map(|id| browser.tab(id).map(|_| id)).transpose()
 }
 
 fn value(browser: &Browser, tab: Option<TabId>, property: Property) -> Value {
@@ -182,8 +183,8 @@ fn get_user_settings(_: &mut Browser, _: &Call) -> Reply {
 }
 
 fn open_popup(browser: &mut Browser, call: &Call) -> Reply {
-    let window = match call.arg(0)["windowId"].as_i64() {
-        Some(id) => browser.existing_window(id)?,
+    let window = match WindowId::deserialize(&call.arg(0)["windowId"]).ok() {
+        id @ Some(_) => browser.window_or_current(id, call.from)?,
         None => browser.strip.focused.ok_or("Could not find an active browser window.")?,
     };
     let tab = browser.strip.windows[&window].active;

@@ -67,7 +67,7 @@ impl Kind {
 
 fn observe(browser: &mut Browser, change: &Change) {
     let Change::Closed(owner) = *change else { return };
-    let error = routing::entered_back_forward_cache(browser, owner).then_some(CACHED_PAGE);
+    let error = browser.entered_back_forward_cache(owner).then_some(CACHED_PAGE);
     let Channels { open, waiting } = browser.state();
     let opened: Vec<_> = open.keys().chain(&*waiting).copied().filter(|id| id.opener.owner == owner).collect();
     let is_receiver = |channel: &Channel| channel.receivers.iter().any(|it| it.owner == owner);

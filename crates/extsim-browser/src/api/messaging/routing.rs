@@ -4,10 +4,9 @@ use super::NO_RECEIVER;
 use crate::channel::{Notice, Purpose, Target};
 use crate::documents::Document;
 use crate::protocol::Role;
-use crate::{Browser, ContextId, Owner};
+use crate::{Browser, ContextId};
 use extsim_package::World;
 use serde_json::{Value, json};
-use url::Position;
 
 pub(super) struct Route {
     target: Target,
@@ -56,16 +55,6 @@ impl Route {
 /// Every document is a top frame.
 const TOP_FRAME: i64 = 0;
 
-/// Whether Chromium would have frozen this document and not destroyed it: a loaded web page whose tab has moved on.
-pub(super) fn entered_back_forward_cache(browser: &Browser, owner: Owner) -> bool {
-    let successor = |left: &Document| browser.document(browser.strip.tabs.get(&left.tab()?)?.document?);
-    document_of(browser, owner.main_world()).is_some_and(|left| {
-        left.is_loaded
-            && matches!(left.url.scheme(), "http" | "https")
-            && successor(left).is_some_and(|next| next.url[..Position::AfterQuery] != left.url[..Position::AfterQuery])
-    })
-}
-
 fn document_of(browser: &Browser, context: ContextId) -> Option<&Document> {
     browser.document(context.document()?)
 }
@@ -100,7 +89,8 @@ fn sender(browser: &Browser, opener: ContextId, target: &Target) -> Value {
     };
     sender["url"] = document.url.as_str().into();
     sender["origin"] = browser.origin_of(document).into();
-    if let Some(_tab) = document.tab().filter(|tab| browser.strip.tabs.contains_key(tab)) {
+    if let Some(tab) = browser.tab_of(opener) {
+        sender["tab"] = browser.tab_json_showing(tab, |_| true);
         sender["frameId"] = TOP_FRAME.into();
         sender["documentId"] = document.id.to_string().into();
         sender["documentLifecycle"] = "active".into();

@@ -1,0 +1,224 @@
+//! The content scripts that the extension registers while it runs.
+
+use super::files::{self, FileKind};
+use crate::Browser;
+use crate::api::{Answer, Call, Reply};
+use crate::protocol::ApiError;
+use extsim_package::{ContentScript, MatchPattern, RunAt, Schemes, World};
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+use url::Url;
+
+#[derive(Clone)]
+struct Registered {
+    script: ContentScript,
+    is_persistent: bool,
+}
+
+/// By ID, in the order in which they were registered or last updated.
+#[derive(Default)]
+struct Registry(IndexMap<String, Registered>);
+
+/// A `scripting.RegisteredContentScript`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Fields {
+    id: String,
+    matches: Option<Vec<String>>,
+    exclude_matches: Option<Vec<String>>,
+    js: Option<Vec<String>>,
+    css: Option<Vec<String>>,
+    all_frames: Option<bool>,
+    match_origin_as_fallback: Option<bool>,
+    run_at: Option<RunAt>,
+    world: Option<World>,
+    persist_across_sessions: Option<bool>,
+}
+
+impl Browser {
+    /// What a new document at `url` gets: the manifest's scripts, then the registered ones by ID. A file that two of
+    /// them list for the same moment runs once.
+    pub(crate) fn content_scripts_for(&self, url: &Url) -> Vec<ContentScript> {
+        if self.restriction_on(url).is_some() {
+            return Vec::new();
+        }
+        let registry = self.peek::<Registry>().filter(|_| self.grants.has_host_access(url));
+        let mut registered: Vec<_> = registry.into_iter().flat_map(|registry| &registry.0).collect();
+        registered.sort_by_key(|(id, _)| *id);
+        let all = self.extension.manifest().content_scripts.iter().chain(registered.iter().map(|(_, it)| &it.script));
+        let mut scripts: Vec<_> = all.filter(|script| script.matches(url)).cloned().collect();
+        let mut seen = BTreeSet::new();
+        for ContentScript { js, run_at, .. } in &mut scripts {
+            js.retain(|path| seen.insert((*run_at, path.clone())));
+        }
+        scripts
+    }
+}
+
+pub(super) fn register(browser: &mut Browser, call: &Call) -> Reply {
+    let all: Vec<Fields> = call.parse(0)?;
+    check_ids(&all, |id| browser.state::<Registry>().0.contains_key(id))?;
+    store(browser, all, |_, fields| match fields.matches {
+        Some(_) => Ok(Registered { script: ContentScript::default(), is_persistent: true }),
+        None => Err(format!("Script with ID '{}' must specify 'matches'.", fields.id)),
+    })
+}
+
+pub(super) fn update(browser: &mut Browser, call: &Call) -> Reply {
+    let all: Vec<Fields> = call.parse(0)?;
+    check_ids(&all, |_| false)?;
+    store(browser, all, |registry, Fields { id, .. }| {
+        let registered = registry.0.get(id).cloned();
+        registered.ok_or_else(|| format!("Script with ID '{id}' does not exist or is not fully registered"))
+    })
+}
+
+pub(super) fn unregister(browser: &mut Browser, call: &Call) -> Reply {
+    let (ids, registry) = (filter_of(call)?, &mut browser.state::<Registry>().0);
+    for id in &ids {
+        check_id(id)?;
+        if !registry.contains_key(id) {
+            return Err(format!("Nonexistent script ID '{id}'").into());
+        }
+    }
+    registry.retain(|id, _| !ids.is_empty() && !ids.contains(id));
+    Ok(Answer::NOTHING)
+}
+
+pub(super) fn list(browser: &mut Browser, call: &Call) -> Reply {
+    let ids = filter_of(call)?;
+    let listed = browser.state::<Registry>().0.iter().filter(|(id, _)| ids.is_empty() || ids.contains(id));
+    Ok(listed.map(|(id, registered)| to_json(id, registered)).collect::<Value>().into())
+}
+
+/// The IDs that a filter lists. None stands for all.
+fn filter_of(call: &Call) -> Result<Vec<String>, ApiError> {
+    #[derive(Deserialize)]
+    struct Filter {
+        ids: Option<Vec<String>>,
+    }
+    Ok(call.parse::<Option<Filter>>(0)?.and_then(|filter| filter.ids).unwrap_or_default())
+}
+
+fn check_id(id: &str) -> Result<(), String> {
+    match id.chars().next() {
+        None => Err("Script's ID must not be empty".into()),
+        Some('_') => Err(format!("Script's ID '{id}' must not start with '_'")),
+        Some(_) => Ok(()),
+    }
+}
+
+fn check_ids(all: &[Fields], mut is_taken: impl FnMut(&str) -> bool) -> Result<(), String> {
+    let mut seen = BTreeSet::new();
+    for Fields { id, .. } in all {
+        check_id(id)?;
+        if is_taken(id) || !seen.insert(id) {
+            return Err(format!("Duplicate script ID '{id}'"));
+        }
+    }
+    Ok(())
+}
+
+/// Applies each script's fields to what `base` gives for it, and keeps all of the scripts or none.
+fn store(browser: &mut Browser, all: Vec<Fields>, base: fn(&Registry, &Fields) -> Result<Registered, String>) -> Reply {
+    let mut scripts = Vec::new();
+    for fields in all {
+        let mut registered = base(browser.state(), &fields)?;
+        fields.apply_to(&mut registered)?;
+        scripts.push((fields.id, registered));
+    }
+    scripts.iter().try_for_each(|(_, registered)| check_files(browser, &registered.script))?;
+    let registry = &mut browser.state::<Registry>().0;
+    for (id, registered) in scripts {
+        registry.shift_remove(&id);
+        registry.insert(id, registered);
+    }
+    Ok(Answer::NOTHING)
+}
+
+impl Fields {
+    fn apply_to(&self, Registered { script, is_persistent }: &mut Registered) -> Result<(), String> {
+        let problem = |what: &str| format!("Script with ID '{}' {what}", self.id);
+        for (name, given, patterns) in [
+            ("matches", &self.matches, &mut script.matches),
+            ("exclude_matches", &self.exclude_matches, &mut script.exclude_matches),
+        ] {
+            let parse = |(index, text): (usize, &String)| {
+                let pattern = MatchPattern::parse(text, Schemes::CONTENT_SCRIPTS);
+                pattern.map_err(|error| problem(&format!("has invalid value for {name}[{index}]: {error}")))
+            };
+            if let Some(texts) = given {
+                *patterns = texts.iter().enumerate().map(parse).collect::<Result<_, _>>()?;
+            }
+        }
+        for (given, paths) in [(&self.js, &mut script.js), (&self.css, &mut script.css)] {
+            if let Some(given) = given {
+                *paths = given.iter().map(|path| within_root(path)).collect();
+            }
+        }
+        script.all_frames = self.all_frames.unwrap_or(script.all_frames);
+        script.match_origin_as_fallback = self.match_origin_as_fallback.unwrap_or(script.match_origin_as_fallback);
+        script.run_at = self.run_at.unwrap_or(script.run_at);
+        script.world = self.world.unwrap_or(script.world);
+        *is_persistent = self.persist_across_sessions.unwrap_or(*is_persistent);
+
+        if script.matches.is_empty() {
+            return Err(problem("must specify at least one match."));
+        } else if script.js.is_empty() && script.css.is_empty() {
+            return Err(problem("must specify at least one js or css file."));
+        } else if script.match_origin_as_fallback && !script.matches.iter().all(MatchPattern::has_any_path) {
+            return Err("The path component for scripts with 'match_origin_as_fallback' must be '*'.".into());
+        }
+        script.js.retain(|path| FileKind::Script.fits(path));
+        script.css.retain(|path| FileKind::StyleSheet.fits(path));
+        Ok(())
+    }
+}
+
+/// Resolves a path as a URL's is, so that `..` cannot lead above the root.
+fn within_root(path: &str) -> String {
+    let mut segments = Vec::new();
+    for segment in path.split('/') {
+        match segment {
+            "" | "." => {}
+            ".." => _ = segments.pop(),
+            name => segments.push(name),
+        }
+    }
+    segments.join("/")
+}
+
+fn check_files(browser: &Browser, script: &ContentScript) -> Result<(), String> {
+    for (language, paths) in [("javascript", &script.js), ("css", &script.css)] {
+        for path in paths {
+            if !browser.extension.files().exists(path) {
+                return Err(format!("Could not load {language} '{path}' for script."));
+            } else if files::load(browser, path).is_err() {
+                return Err(format!("Could not load file '{path}' for content script. It isn't UTF-8 encoded."));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn to_json(id: &str, Registered { script, is_persistent }: &Registered) -> Value {
+    let texts = |patterns: &[MatchPattern]| patterns.iter().map(ToString::to_string).collect::<Value>();
+    let mut json = json!({
+        "allFrames": script.all_frames,
+        "css": script.css,
+        "excludeMatches": texts(&script.exclude_matches),
+        "id": id,
+        "js": script.js,
+        "matchOriginAsFallback": script.match_origin_as_fallback,
+        "matches": texts(&script.matches),
+        "persistAcrossSessions": is_persistent,
+        "runAt": script.run_at,
+        "world": script.world,
+    });
+    if let Some(fields) = json.as_object_mut() {
+        fields.retain(|_, value| value.as_array().is_none_or(|list| !list.is_empty()));
+    }
+    json
+}
