@@ -8,15 +8,15 @@ use serde_json::Value;
 use url::Url;
 
 use crate::archive::Archive;
-use crate::files::Files;
-use crate::id;
+use crate::files::{FileError, Files};
 use crate::json::Document;
-use crate::locale::Messages;
-use crate::manifest::{self, Manifest};
+use crate::locale::{self, Messages};
+use crate::manifest::{self, Manifest, References};
 use crate::problem::{Findings, LoadError, Problem};
+use crate::{id, project};
 
-/// The browser's language, in which the manifest is localized.
-const UI_LOCALE: &str = "en_US";
+/// The names that begin with `_` and that Chromium itself uses.
+const RESERVED_NAMES: [&str; 4] = ["_locales", "_metadata", "_platform_specific", "__MACOSX"];
 
 /// A loaded extension. It never changes, so simulations on any thread can share it.
 #[derive(Debug)]
@@ -38,8 +38,8 @@ impl Extension {
             let fix = "give an extension's folder, its manifest.json, a .zip or a .crx";
             return Err(Problem::new(path.display(), "there is no such file or folder", fix).into());
         } else if path.ends_with(manifest::FILE) {
-            let folder = path.with_file_name("");
-            (Files::folder(Path::new(".").join(&folder)), None, folder)
+            let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+            (Files::folder(folder), None, folder.to_owned())
         } else {
             let archive = Archive::open(path)?;
             let (crx_id, shown_root) = (archive.crx_id.as_deref().map(id::from_hash), path.join(&archive.top_folder));
@@ -57,41 +57,50 @@ impl Extension {
 
     /// An extension with no files, for unit tests. Nothing is refused: each fault is among the warnings.
     pub fn from_manifest(manifest: Value) -> Arc<Self> {
-        let document = Document::from_value(manifest::FILE, manifest);
-        let (mut extension, findings) = Self::assemble(Files::memory([("", ""); 0]), document, None);
-        extension.warnings = [findings.errors, findings.warnings].concat();
-        Arc::new(extension)
-    }
-
-    /// Messages name files under `shown_root`, so that the user can find them from where they are.
-    fn install(files: Files, crx_id: Option<String>, shown_root: &Path) -> Result<Arc<Self>, LoadError> {
-        let refuse = |mut problems: Vec<Problem>| {
-            for problem in &mut problems {
-                problem.file = shown_root.join(&problem.file).display().to_string();
-            }
-            LoadError { problems }
-        };
-        let document = Document::read(&files, manifest::FILE).map_err(|problem| refuse(vec![problem]))?;
-        let (mut extension, findings) = Self::assemble(files, document, crx_id);
-        extension.warnings = findings.warnings;
-        if findings.errors.is_empty() { Ok(Arc::new(extension)) } else { Err(refuse(findings.errors)) }
-    }
-
-    fn assemble(files: Files, mut document: Document, crx_id: Option<String>) -> (Self, Findings) {
         let findings = RefCell::default();
-        let text = |key| document.value.get(key).and_then(Value::as_str);
-        let id = crx_id
-            .or_else(|| text("key").and_then(id::from_key))
-            .unwrap_or_else(|| id::from_name(text("name").unwrap_or_default()));
-        let messages = Messages::load(&files, &id, text("default_locale"), UI_LOCALE, &findings);
-        for key in ["/name", "/short_name", "/description", "/action/default_title"] {
-            if let Some(Value::String(text)) = document.value.pointer_mut(key) {
-                *text = messages.localize(text);
-            }
+        let (files, mut document) = (Files::memory([("", ""); 0]), Document::from_value(manifest::FILE, manifest));
+        let id = id::of(&document.value);
+        let messages = Messages::load(&files, &id, &mut document, &findings);
+        let manifest = Manifest::read(&document.root(&findings), &mut References::default());
+        let Findings { errors, warnings } = findings.into_inner();
+        Self::new(id, files, manifest, messages, [errors, warnings].concat())
+    }
+
+    /// A refusal names files under `shown_root`, so that the user can find them from where they are.
+    fn install(files: Files, crx_id: Option<String>, shown_root: &Path) -> Result<Arc<Self>, LoadError> {
+        let refusal = |problems: Vec<Problem>| {
+            let place =
+                |problem: Problem| Problem { file: shown_root.join(problem.file).display().to_string(), ..problem };
+            LoadError { problems: problems.into_iter().map(place).collect() }
+        };
+        if let Err(FileError::NotFound(_)) = files.size(manifest::FILE) {
+            return Err(project::missing_manifest(&files, shown_root).into());
         }
-        let manifest = Manifest::read(&document.root(&findings));
+        let mut document = Document::read(&files, manifest::FILE).map_err(|problem| refusal(vec![problem]))?;
+        let findings = RefCell::default();
+        if !manifest::is_version_3(&document.root(&findings)) {
+            return Err(refusal(findings.take().errors));
+        }
+        let id = crx_id.unwrap_or_else(|| id::of(&document.value));
+        locale::check_default(&files, &document.root(&findings));
+        let messages = Messages::load(&files, &id, &mut document, &findings);
+        let mut references = References::default();
+        let manifest = Manifest::read(&document.root(&findings), &mut references);
+        let seems_unbuilt = references.check(&files);
+
+        let Findings { errors, mut warnings } = findings.take();
+        if !errors.is_empty() {
+            let mut refusal = refusal(errors);
+            refusal.problems.splice(..0, seems_unbuilt.then(|| project::unbuilt(&files, shown_root)).flatten());
+            return Err(refusal);
+        }
+        warnings.extend(reserved_names(&files));
+        Ok(Self::new(id, files, manifest, messages, warnings))
+    }
+
+    fn new(id: String, files: Files, manifest: Manifest, messages: Messages, warnings: Vec<Problem>) -> Arc<Self> {
         let root = Url::parse(&format!("chrome-extension://{id}/")).expect("an ID is a valid host");
-        (Self { id, root, files, manifest, messages, warnings: Vec::new() }, findings.into_inner())
+        Arc::new(Self { id, root, files, manifest, messages, warnings })
     }
 
     /// The ID that Chromium derives from the key of the .crx or the manifest. Without a key, it depends on the
@@ -128,4 +137,11 @@ impl Extension {
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }
+}
+
+fn reserved_names(files: &Files) -> impl Iterator<Item = Problem> {
+    let names = files.list("").into_iter().filter(|name| name.starts_with('_') && !RESERVED_NAMES.contains(&&**name));
+    names.map(|name| {
+        Problem::new(name, "Chromium reserves names that begin with _", "rename it, or move it into a folder")
+    })
 }

@@ -128,7 +128,8 @@ impl Files {
         names
     }
 
-    fn fetch(&self, name: &str) -> Result<Arc<[u8]>, FileError> {
+    /// Reads a file, named in its plain form, without keeping it.
+    pub(crate) fn fetch(&self, name: &str) -> Result<Arc<[u8]>, FileError> {
         // Asking for the size first also keeps a pipe or a device from being opened.
         let size = self.size(name)?;
         if size > MAX_FILE_BYTES {

@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 pub(crate) fn from_hash(hash: &[u8]) -> String {
@@ -18,9 +19,11 @@ pub(crate) fn from_key(key: &str) -> Option<String> {
     Some(from_hash(&Sha256::digest(key)))
 }
 
-/// The ID of an extension that has no key. Chromium hashes the folder's path, which differs between machines.
-pub(crate) fn from_name(name: &str) -> String {
-    from_hash(&Sha256::digest(name))
+/// The ID for a manifest. With no key, Chromium hashes the folder's path, which differs between machines; this hashes
+/// the name.
+pub(crate) fn of(manifest: &Value) -> String {
+    let from_name = || from_hash(&Sha256::digest(manifest["name"].as_str().unwrap_or_default()));
+    manifest["key"].as_str().and_then(from_key).unwrap_or_else(from_name)
 }
 
 /// Whether the text has the form of an extension's ID.

@@ -16,7 +16,8 @@ use crate::problem::{Findings, Place, Problem};
 /// The size of the largest manifest or locale file.
 const MAX_JSON_BYTES: u64 = 16 << 20;
 /// Finding a place reads the file again, so a file with thousands of faults gets places for the first ones only.
-const MAX_PLACED: usize = 100;
+const MAX_PLACED: usize = 30;
+const AS_UTF_8: &str = "save the file as UTF-8";
 
 /// A JSON file and the text that it came from.
 pub(crate) struct Document {
@@ -31,13 +32,12 @@ impl Document {
             let message = format!("the file is larger than the limit of {} MiB", MAX_JSON_BYTES >> 20);
             return Err(Problem::new(file, message, "move the data to a file of its own"));
         }
-        let bytes = files.read(file).map_err(|error| Problem::new(file, error, "put a readable file there"))?;
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        let text = String::from_utf8_lossy(bytes).into_owned();
+        let bytes = files.fetch(file).map_err(|error| Problem::new(file, error, "put a readable file there"))?;
+        let bytes = without_mark(&bytes);
         let mut parser = parser(bytes);
         match Value::deserialize(&mut parser).and_then(|value| parser.end().map(|()| value)) {
-            Ok(value) => Ok(Self { text, ..Self::from_value(file, value) }),
-            Err(error) => Err(syntax_problem(file, &text, &error)),
+            Ok(value) => Ok(Self { text: String::from_utf8_lossy(bytes).into(), ..Self::from_value(file, value) }),
+            Err(error) => Err(syntax_problem(file, bytes, error.line(), error.column(), &error)),
         }
     }
 
@@ -78,13 +78,43 @@ fn parser(bytes: &[u8]) -> Deserializer<SliceRead<'_>> {
     parser
 }
 
-fn syntax_problem(file: &str, text: &str, error: &serde_json_lenient::Error) -> Problem {
-    let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let offset = line_start + error.column().saturating_sub(1);
-    let reason = error.to_string();
-    let reason = reason.split(" at line ").next().unwrap_or_default();
-    let problem = Problem::new(file, format!("not valid JSON: {reason}"), "correct the syntax here");
-    Problem { place: Some(Place::at(text, offset)), ..problem }
+pub(crate) fn without_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
+/// Explains a parser's `error`, whose `column` counts bytes.
+pub(crate) fn syntax_problem(file: &str, bytes: &[u8], line: usize, column: usize, error: &dyn Display) -> Problem {
+    if let Some((encoding, _)) = encoding_rs::Encoding::for_bom(bytes).filter(|(it, _)| *it != encoding_rs::UTF_8) {
+        return Problem::new(file, format!("the file is {}, which Chromium does not read", encoding.name()), AS_UTF_8);
+    }
+    let line_start: usize = bytes.split_inclusive(|&byte| byte == b'\n').take(line.max(1) - 1).map(<[u8]>::len).sum();
+    let stop = (line_start + column.saturating_sub(1)).min(bytes.len());
+    let (text, mut offset) = (String::from_utf8_lossy(bytes), String::from_utf8_lossy(&bytes[..stop]).len());
+    offset = text.floor_char_boundary(offset);
+    let error = error.to_string();
+    let reason = error.rsplit_once(" at line ").map_or(&*error, |(reason, _)| reason);
+    let (front, found) = (&text[..offset], text[offset..].chars().next().unwrap_or_default());
+    let fix = match reason {
+        "trailing comma" => {
+            offset = front.trim_end().strip_suffix(',').map_or(offset, str::len);
+            "remove the comma after the last item"
+        }
+        "invalid unicode code point" => AS_UTF_8,
+        "invalid escape" => "write / in a path, or \\\\ for a backslash",
+        "recursion limit exceeded" => "nest lists and objects fewer than 128 deep",
+        "trailing characters" => "remove what follows the end, or the bracket that ends it too soon",
+        _ if text.trim().is_empty() => "the file is empty: write its contents",
+        _ if reason.starts_with("EOF") => "close the bracket, string or comment that is still open",
+        _ if reason.starts_with("control character") => "close the string, or write a tab as \\t",
+        _ if reason.starts_with("invalid type") => "write a list of rules, in [ and ]",
+        _ if "'‘’“”„".contains(found) => "write strings in straight double quotes",
+        _ if found.is_whitespace() && !found.is_ascii() => "replace this special space with a plain one",
+        _ if matches!(found, '/' | '#') => "remove the comment",
+        _ if reason.starts_with("expected `,`") => "add the comma or the closing bracket that is missing before this",
+        "key must be a string" => "put the key in double quotes",
+        _ => "correct the syntax here",
+    };
+    Problem { place: Some(Place::at(&text, offset)), ..Problem::new(file, format!("not valid JSON: {reason}"), fix) }
 }
 
 #[derive(Clone, Copy)]
@@ -125,6 +155,13 @@ impl<'a> Node<'a> {
 
     pub fn string(&self) -> Option<&'a str> {
         self.typed(Value::as_str, "a string")
+    }
+
+    pub fn nonempty_string(&self) -> Option<&'a str> {
+        if self.value.is_some_and(|value| value == "") {
+            self.error("this cannot be empty", "write some text here");
+        }
+        self.string()
     }
 
     pub fn flag(&self) -> Option<bool> {
@@ -182,6 +219,11 @@ impl<'a> Node<'a> {
     pub fn error(&self, message: impl Display, fix: impl Display) {
         let errors = &mut self.findings.borrow_mut().errors;
         errors.push(self.locate(Problem::new(&self.document.file, message, fix), errors.len()));
+    }
+
+    /// Records a fault, if there is one, in a file that this value names.
+    pub fn report(&self, problem: Option<Problem>) {
+        self.findings.borrow_mut().errors.extend(problem);
     }
 
     /// Records a fault that Chromium lets pass.

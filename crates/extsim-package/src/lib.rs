@@ -28,6 +28,7 @@ mod locale;
 mod manifest;
 mod pattern;
 mod problem;
+mod project;
 
 pub use extension::Extension;
 pub use files::{FileError, Files};

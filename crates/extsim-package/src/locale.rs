@@ -3,11 +3,24 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use serde_json::Value;
+
 use crate::files::Files;
 use crate::json::{Document, Node};
-use crate::problem::Findings;
+use crate::problem::{Findings, Problem};
 
-const RIGHT_TO_LEFT: [&str; 8] = ["ar", "ckb", "fa", "he", "iw", "ps", "sd", "ur"];
+/// The browser's language, and the locales that it reads before the extension's default one.
+const UI_LOCALES: [&str; 2] = ["en_US", "en"];
+const PREDEFINED: [(&str, &str); 5] = [
+    ("@@ui_locale", UI_LOCALES[0]),
+    ("@@bidi_dir", "ltr"),
+    ("@@bidi_reversed_dir", "rtl"),
+    ("@@bidi_start_edge", "left"),
+    ("@@bidi_end_edge", "right"),
+];
+/// The manifest's values in which `__MSG_name__` is replaced, beside the descriptions of commands.
+const LOCALIZED: [&[&str]; 5] =
+    [&["name"], &["short_name"], &["description"], &["action", "default_title"], &["omnibox", "keyword"]];
 
 /// An extension's messages in one language, with their named placeholders filled in.
 #[derive(Clone, Debug, Default)]
@@ -24,42 +37,63 @@ impl Messages {
 
     /// Replaces each `__MSG_name__`, as Chromium does in style sheets. It stops at the first undefined one.
     pub fn localize(&self, text: &str) -> String {
-        self.replace_in(text).0
+        replace_variables(text, "__MSG_", "__", &self.texts).0
     }
 
-    pub(crate) fn replace_in<'t>(&self, text: &'t str) -> (String, Option<&'t str>) {
-        replace_variables(text, "__MSG_", "__", &self.texts)
-    }
-
-    /// Merges the messages of `locale` (such as `en_US`), of its language and of the extension's default locale.
-    pub(crate) fn load(files: &Files, id: &str, default: Option<&str>, locale: &str, to: &RefCell<Findings>) -> Self {
+    /// Reads the messages of the browser's language over those of the default locale, and localizes `manifest`.
+    pub(crate) fn load(files: &Files, id: &str, manifest: &mut Document, findings: &RefCell<Findings>) -> Self {
         let mut messages = Self::default();
-        let language = locale.split('_').next().unwrap_or_default();
-        if let Some(default) = default {
-            let mut chain: Vec<_> = [locale, language].into_iter().take_while(|name| *name != default).collect();
-            chain.push(default);
-            chain.dedup();
-            for file in chain.into_iter().rev().map(messages_file).filter(|file| files.exists(file)) {
-                match Document::read(files, &file) {
-                    Ok(document) => messages.add(&document.root(to)),
-                    Err(problem) => to.borrow_mut().errors.push(problem),
-                }
+        if let Some(default) = manifest.value["default_locale"].as_str() {
+            let preferred = UI_LOCALES.into_iter().take_while(|locale| *locale != default);
+            let chain: Vec<_> = preferred.chain([default]).collect();
+            for locale in chain.iter().rev().filter(|locale| is_locale(locale) && files.exists(&messages_file(locale)))
+            {
+                messages.read(files, locale, findings);
             }
-            let sides = if RIGHT_TO_LEFT.contains(&language) {
-                ["rtl", "ltr", "right", "left"]
-            } else {
-                ["ltr", "rtl", "left", "right"]
-            };
-            let names = ["@@bidi_dir", "@@bidi_reversed_dir", "@@bidi_start_edge", "@@bidi_end_edge"];
-            messages.texts.extend(names.into_iter().zip(sides).map(|(name, side)| (name.into(), side.into())));
-            messages.texts.insert("@@ui_locale".into(), locale.into());
+            check_unread(files, &chain, findings);
+            messages.texts.extend(PREDEFINED.map(|(name, text)| (name.into(), text.into())));
+            messages.localize_manifest(manifest, findings);
         }
         messages.texts.insert("@@extension_id".into(), id.into());
         messages
     }
 
+    fn read(&mut self, files: &Files, locale: &str, findings: &RefCell<Findings>) {
+        match Document::read(files, &messages_file(locale)) {
+            Ok(document) => self.add(&document.root(findings)),
+            Err(problem) => findings.borrow_mut().errors.push(problem),
+        }
+    }
+
+    fn localize_manifest(&self, manifest: &mut Document, findings: &RefCell<Findings>) {
+        let root = manifest.root(findings);
+        let commands = manifest.value["commands"].as_object().into_iter().flatten();
+        let descriptions = commands.map(|(name, _)| vec!["commands", name.as_str(), "description"]);
+        let mut localized = manifest.value.clone();
+        for path in LOCALIZED.into_iter().map(<[_]>::to_vec).chain(descriptions) {
+            let Some(Value::String(text)) = path.iter().try_fold(&mut localized, |value, key| value.get_mut(key))
+            else {
+                continue;
+            };
+            let (replaced, undefined) = replace_variables(text, "__MSG_", "__", &self.texts);
+            if let Some(name) = undefined {
+                let file = messages_file(manifest.value["default_locale"].as_str().unwrap_or_default());
+                let fix = format!("add \"{name}\": {{ \"message\": \"...\" }} to {file}");
+                let node = path.iter().fold(root.clone(), |node, key| node.get(key));
+                node.error(format!("__MSG_{name}__ is used but not defined"), fix);
+            }
+            *text = replaced;
+        }
+        localized["current_locale"] = UI_LOCALES[0].into();
+        localized.sort_all_objects();
+        manifest.value = localized;
+    }
+
     fn add(&mut self, catalog: &Node<'_>) {
         for (name, entry) in named_entries(catalog) {
+            if PREDEFINED.iter().any(|(reserved, _)| *reserved == name) {
+                entry.error("Chromium defines this message itself", "remove it");
+            }
             let placeholders = named_entries(&entry.get("placeholders"))
                 .into_iter()
                 .filter_map(|(name, entry)| Some((name, entry.get("content").required("\"$1\"").string()?.to_owned())));
@@ -75,7 +109,50 @@ impl Messages {
     }
 }
 
-pub(crate) fn messages_file(locale: &str) -> String {
+/// Checks that `default_locale` and the `_locales` folder agree.
+pub(crate) fn check_default(files: &Files, root: &Node<'_>) {
+    let node = root.get("default_locale");
+    match node.value.map(Value::as_str) {
+        None if !files.list("_locales").is_empty() => {
+            node.error("this key is required when there is a _locales folder", "add \"default_locale\": \"en\"");
+        }
+        Some(Some(name)) if !is_locale(name) => {
+            node.error(format!("\"{name}\" is not a locale"), "name it, and its folder, like en, pt_BR or es_419");
+        }
+        Some(Some(name)) if !files.exists(&messages_file(name)) => {
+            let fix = "add that file, or name a folder of _locales; without one, remove this key";
+            node.error(format!("{} does not exist", messages_file(name)), fix);
+        }
+        _ => {}
+    }
+}
+
+/// Chromium refuses an unpacked extension for a fault in any of its locales, even one that it does not use.
+fn check_unread(files: &Files, chain: &[&str], findings: &RefCell<Findings>) {
+    for name in files.list("_locales") {
+        let folder = format!("_locales/{name}");
+        if !is_locale(&name) && files.exists(&messages_file(&name)) {
+            let problem =
+                Problem::new(folder, "this is ignored: it is not a locale", "name it like en, pt_BR or es_419");
+            findings.borrow_mut().warnings.push(problem);
+        } else if is_locale(&name) && !chain.contains(&name.as_str()) && !files.exists(&folder) {
+            Messages::default().read(files, &name, findings);
+        }
+    }
+}
+
+/// Whether `name` has the form of a locale: a language, and perhaps a script and a region.
+fn is_locale(name: &str) -> bool {
+    let mut parts = name.split('_');
+    let language = parts.next().unwrap_or_default();
+    matches!(language.len(), 2 | 3)
+        && language.bytes().all(|letter| letter.is_ascii_lowercase())
+        && parts.all(|part| {
+            matches!(part.as_bytes(), [b'A'..=b'Z', b'A'..=b'Z'] | [b'A'..=b'Z', _, _, _] | [b'0'..=b'9', _, _])
+        })
+}
+
+fn messages_file(locale: &str) -> String {
     format!("_locales/{locale}/messages.json")
 }
 

@@ -71,7 +71,9 @@ impl PatternError {
             Self::EmptyPath => format!("add a path: \"{pattern}/*\" matches every page there"),
             Self::InvalidScheme => "begin with https://, http://, *:// or file://, in lower case".into(),
             Self::InvalidHostWildcard => "a host can be *, or begin with *. as in \"https://*.example.com/*\"".into(),
-            Self::InvalidPort => "give a port from 0 to 65535, or leave it out to match every port".into(),
+            Self::InvalidPort => {
+                "leave the port out to match any, or give one up to 65535 after http:// or https://".into()
+            }
             _ => "write scheme://host/path, as in \"https://example.com/*\", or \"<all_urls>\"".into(),
         }
     }
@@ -144,7 +146,7 @@ impl MatchPattern {
         let (host, port) = authority.split_at(host_end);
         if !port.is_empty() && port != ":*" {
             let port = port.strip_prefix(':').ok_or(PatternError::InvalidHost)?;
-            let has_ports = matches!(self.scheme.as_str(), "*" | "http" | "https" | "ftp" | "ws" | "wss");
+            let has_ports = matches!(self.scheme.as_str(), "http" | "https" | "ftp" | "ws" | "wss");
             self.port = Some(port.parse().ok().filter(|_| has_ports).ok_or(PatternError::InvalidPort)?);
         }
         self.has_subdomains = host == "*" || host.starts_with("*.");
@@ -152,6 +154,8 @@ impl MatchPattern {
             _ if host == "*" => {}
             "" => return Err(PatternError::EmptyHost),
             name if name.contains('*') => return Err(PatternError::InvalidHostWildcard),
+            // Chromium escapes a space where the URL standard refuses it. No URL has such a host.
+            name if name.contains(' ') => self.host = name.to_ascii_lowercase().replace(' ', "%20"),
             name => self.host = Host::parse(name).map_err(|_| PatternError::InvalidHost)?.to_string(),
         }
         Ok(())

@@ -37,7 +37,17 @@ pub(super) struct ExposedResources {
 }
 
 impl ExposedResources {
-    pub fn read(node: &Node<'_>) -> Self {
+    pub fn read_all(list: &Node<'_>) -> Vec<Self> {
+        let entries = list.items().into_iter().filter_map(|item| {
+            let Some(path) = item.value.filter(|value| value.is_string()) else { return item.object() };
+            let fix = format!("write {{ \"resources\": [{path}], \"matches\": [\"<all_urls>\"] }}");
+            item.error("in Manifest V3 each entry is an object", fix);
+            None
+        });
+        entries.map(|entry| Self::read(&entry)).collect()
+    }
+
+    fn read(node: &Node<'_>) -> Self {
         let resources = super::texts(&node.get("resources").required("[\"image.png\"]"));
         let matches = node.get("matches").items().into_iter().filter_map(|item| {
             let pattern = pattern(&item, Schemes::ALL)?;
@@ -47,7 +57,15 @@ impl ExposedResources {
             }
             Some(pattern)
         });
-        Self { resources, matches: matches.collect(), extension_ids: ids(&node.get("extension_ids")) }
+        let (matches, extension_ids) = (matches.collect(), ids(&node.get("extension_ids")));
+        if extension_ids.len() > 1 && extension_ids.iter().any(|id| id == "*") {
+            node.get("extension_ids").error("\"*\" must be the only entry", "remove the others");
+        }
+        let is_dynamic = node.get("use_dynamic_url").flag() == Some(true);
+        if !is_dynamic && !node.get("extension_ids").is_present() {
+            node.get("matches").required("[\"<all_urls>\"]");
+        }
+        Self { resources, matches, extension_ids }
     }
 
     pub fn exposes(&self, path: &str, initiator: &Url) -> bool {

@@ -1,9 +1,12 @@
 //! `content_scripts`.
 
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use url::Url;
 
+use super::references::{PLAIN_PATH, References, Use, has_type, is_plain, is_source};
 use super::{pattern, texts};
+use crate::files::{FileError, normalize};
 use crate::json::Node;
 use crate::pattern::{MatchPattern, Schemes, glob_matches};
 
@@ -56,26 +59,31 @@ impl ContentScript {
             && !any_glob(&self.exclude_globs)
     }
 
-    pub(super) fn read(node: &Node<'_>) -> Self {
+    /// `None` for an entry that Chromium ignores.
+    pub(super) fn read<'a>(node: &Node<'a>, files: &mut References<'a>) -> Option<Self> {
         let flag = |key| node.get(key).flag().unwrap_or(false);
         let match_origin_as_fallback = flag("match_origin_as_fallback");
         let patterns = |list: Node<'_>| -> Vec<_> {
             list.items().iter().filter_map(|item| pattern(item, Schemes::CONTENT_SCRIPTS)).collect()
         };
-        let paths = |key| node.get(key).items().iter().filter_map(super::file_path).collect();
+        let (js, css) = (node.get("js").strings(), node.get("css").strings());
+        let is_loadable = are_loadable(&js, &["js", "mjs"]) & are_loadable(&css, &["css", "scss"]);
+        let mut paths = |list: &[(&str, Node<'a>)]| {
+            list.iter().filter(|_| is_loadable).filter_map(|(_, item)| files.file(item, Use::ContentScript)).collect()
+        };
         let times = [
             ("document_start", RunAt::DocumentStart),
             ("document_end", RunAt::DocumentEnd),
             ("document_idle", RunAt::DocumentIdle),
         ];
-        let worlds = [("ISOLATED", World::Isolated), ("MAIN", World::Main)];
+        let worlds = [("ISOLATED", World::Isolated), ("MAIN", World::Main), ("USER_SCRIPT", World::UserScript)];
         let script = Self {
             matches: patterns(node.get("matches").required("[\"https://example.com/*\"]")),
             exclude_matches: patterns(node.get("exclude_matches")),
             include_globs: texts(&node.get("include_globs")),
             exclude_globs: texts(&node.get("exclude_globs")),
-            js: paths("js"),
-            css: paths("css"),
+            js: paths(&js),
+            css: paths(&css),
             run_at: node.get("run_at").one_of(&times).unwrap_or_default(),
             world: node.get("world").one_of(&worlds).unwrap_or_default(),
             all_frames: flag("all_frames"),
@@ -86,6 +94,24 @@ impl ContentScript {
             let fix = "end each pattern's host with /*, or remove match_origin_as_fallback";
             node.get("matches").error("with match_origin_as_fallback, a pattern cannot have a path", fix);
         }
-        script
+        if node.get("matches").value.is_some_and(|matches| *matches == json!([])) {
+            node.get("matches").error("this cannot be empty", "add a pattern, such as \"https://example.com/*\"");
+        }
+        if ["js", "css"].iter().all(|key| node.get(key).value.is_none_or(|list| *list == json!([]))) {
+            node.error("this entry has no script or style sheet", "add \"js\": [\"content.js\"], or remove the entry");
+        }
+        is_loadable.then_some(script)
     }
+}
+
+/// Chromium ignores a whole entry for one file that it will not load. Source code and a path that leaves the
+/// extension pass here, so that they go on to be refused.
+fn are_loadable(paths: &[(&str, Node<'_>)], types: &[&str; 2]) -> bool {
+    let is_refused = |path| is_source(path) || matches!(normalize(path), Err(FileError::Outside(_)));
+    let ignored = paths.iter().find(|(path, _)| !(is_plain(path) && has_type(path, types) || is_refused(path)));
+    if let Some((path, item)) = ignored {
+        let message = format!("the whole entry is ignored, because \"{path}\" is not a path to a .{} file", types[0]);
+        item.warn(message, PLAIN_PATH);
+    }
+    ignored.is_none()
 }

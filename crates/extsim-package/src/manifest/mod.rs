@@ -1,8 +1,13 @@
 //! manifest.json.
 
 mod access;
+mod checks;
 mod commands;
 mod content_script;
+mod pages;
+mod permissions;
+mod policy;
+mod references;
 
 use std::collections::BTreeSet;
 
@@ -11,17 +16,17 @@ use url::Url;
 
 use self::access::ExposedResources;
 pub use self::access::ExternallyConnectable;
+pub(crate) use self::checks::is_version_3;
 pub use self::commands::Command;
 pub use self::content_script::{ContentScript, RunAt, World};
+pub use self::pages::{Action, OptionsPage};
+pub(crate) use self::references::References;
+use self::references::Use;
 use crate::files::{decode_url_path, normalize};
 use crate::json::Node;
 use crate::pattern::{MatchPattern, Schemes};
 
 pub(crate) const FILE: &str = "manifest.json";
-
-const DEFAULT_POLICY: &str = "script-src 'self';";
-const DEFAULT_SANDBOX_POLICY: &str = "sandbox allow-scripts allow-forms allow-popups allow-modals; \
-    script-src 'self' 'unsafe-inline' 'unsafe-eval'; child-src 'self';";
 
 /// What an extension declares. Keys that have no field here are in [`Manifest::json`].
 #[derive(Clone, Debug)]
@@ -33,8 +38,10 @@ pub struct Manifest {
     pub version: String,
     pub default_locale: Option<String>,
     pub background: Option<Background>,
+    /// Without the names that Chromium ignores.
     pub permissions: BTreeSet<String>,
     pub optional_permissions: BTreeSet<String>,
+    /// Each has the path `/*`, whatever the manifest says.
     pub host_permissions: Vec<MatchPattern>,
     pub optional_host_permissions: Vec<MatchPattern>,
     pub content_scripts: Vec<ContentScript>,
@@ -61,26 +68,6 @@ pub struct Background {
     pub is_module: bool,
 }
 
-/// The extension's toolbar button.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Action {
-    pub default_title: Option<String>,
-    /// For [`Extension::url`](crate::Extension::url).
-    pub default_popup: Option<String>,
-    /// False if `default_state` is `disabled`.
-    pub is_enabled: bool,
-}
-
-/// The page that `options_ui` or `options_page` names.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct OptionsPage {
-    /// For [`Extension::url`](crate::Extension::url).
-    pub page: String,
-    pub open_in_tab: bool,
-}
-
 impl Manifest {
     /// Whether the manifest has a key, such as `action` or `background.service_worker`.
     pub fn has_key(&self, key: &str) -> bool {
@@ -98,64 +85,47 @@ impl Manifest {
         access::is_listed(&self.sandbox_pages, &decode_url_path(path))
     }
 
-    pub(crate) fn read(root: &Node<'_>) -> Self {
-        let objects = |key| root.get(key).items().into_iter().filter_map(Node::object);
-        let policy = |key, default| root.get("content_security_policy").get(key).string().unwrap_or(default).into();
-        Self {
+    pub(crate) fn read<'a>(root: &Node<'a>, files: &mut References<'a>) -> Self {
+        let (content_security_policy, sandbox_content_security_policy) =
+            policy::read(&root.get("content_security_policy"));
+        let scripts = root.get("content_scripts").items().into_iter().filter_map(Node::object);
+        let connectable = root.get("externally_connectable").object();
+        let manifest = Self {
             json: root.value.cloned().unwrap_or_default(),
-            name: text(&root.get("name").required("\"My extension\"")).unwrap_or_default(),
-            version: text(&root.get("version").required("\"1.0\"")).unwrap_or_default(),
+            name: root.get("name").required("\"My extension\"").nonempty_string().unwrap_or_default().into(),
+            version: checks::version(&root.get("version").required("\"1.0\"")).unwrap_or_default(),
             default_locale: text(&root.get("default_locale")),
-            background: root.get("background").object().and_then(|node| background(&node)),
-            permissions: texts(&root.get("permissions")).into_iter().collect(),
-            optional_permissions: texts(&root.get("optional_permissions")).into_iter().collect(),
-            host_permissions: hosts(&root.get("host_permissions")),
-            optional_host_permissions: hosts(&root.get("optional_host_permissions")),
-            content_scripts: objects("content_scripts").map(|node| ContentScript::read(&node)).collect(),
-            externally_connectable: root
-                .get("externally_connectable")
-                .object()
-                .map(|node| ExternallyConnectable::read(&node)),
-            content_security_policy: policy("extension_pages", DEFAULT_POLICY),
-            sandbox_content_security_policy: policy("sandbox", DEFAULT_SANDBOX_POLICY),
+            background: background(&root.get("background"), files),
+            permissions: permissions::names(root, "permissions", "host_permissions"),
+            optional_permissions: permissions::names(root, "optional_permissions", "optional_host_permissions"),
+            host_permissions: permissions::hosts(&root.get("host_permissions")),
+            optional_host_permissions: permissions::hosts(&root.get("optional_host_permissions")),
+            content_scripts: scripts.filter_map(|node| ContentScript::read(&node, files)).collect(),
+            externally_connectable: connectable.map(|node| ExternallyConnectable::read(&node)),
+            content_security_policy,
+            sandbox_content_security_policy,
             sandbox_pages: texts(&root.get("sandbox").get("pages")),
-            action: root.get("action").object().map(|node| action(&node)),
-            options_page: options_page(root),
+            action: root.get("action").object().map(|node| pages::action(&node, files)),
+            options_page: pages::options(root, files),
             commands: commands::read(&root.get("commands")),
-            exposed_resources: objects("web_accessible_resources").map(|node| ExposedResources::read(&node)).collect(),
-        }
+            exposed_resources: ExposedResources::read_all(&root.get("web_accessible_resources")),
+        };
+        pages::check_others(root, files);
+        checks::rule_sets(root.get("declarative_net_request"), &manifest.permissions, files);
+        checks::check(root, files);
+        manifest
     }
 }
 
-fn background(node: &Node<'_>) -> Option<Background> {
-    let service_worker = file_path(&node.get("service_worker"))?;
+fn background<'a>(node: &Node<'a>, files: &mut References<'a>) -> Option<Background> {
+    let worker = node.get("service_worker");
+    if node.is_present() && !worker.is_present() {
+        let fix = "write { \"service_worker\": \"background.js\" }";
+        node.warn("nothing runs in the background: Manifest V3 has only service workers", fix);
+    }
+    let service_worker = files.url(&worker, Use::Worker)?;
     let is_module = node.get("type").one_of(&[("classic", false), ("module", true)]).unwrap_or(false);
     Some(Background { service_worker, is_module })
-}
-
-fn action(node: &Node<'_>) -> Action {
-    Action {
-        default_title: text(&node.get("default_title")),
-        default_popup: text(&node.get("default_popup")).filter(|popup| !popup.is_empty()),
-        is_enabled: node.get("default_state").one_of(&[("enabled", true), ("disabled", false)]).unwrap_or(true),
-    }
-}
-
-fn options_page(root: &Node<'_>) -> Option<OptionsPage> {
-    let ui = root.get("options_ui");
-    match text(&ui.get("page")) {
-        Some(page) => Some(OptionsPage { page, open_in_tab: ui.get("open_in_tab").flag().unwrap_or(false) }),
-        None => Some(OptionsPage { page: text(&root.get("options_page"))?, open_in_tab: true }),
-    }
-}
-
-fn hosts(list: &Node<'_>) -> Vec<MatchPattern> {
-    let patterns = list.strings().into_iter().filter_map(|(text, item)| {
-        MatchPattern::parse(text, Schemes::HOST_PERMISSIONS)
-            .map_err(|error| item.warn(format!("\"{text}\" is ignored: {error}"), error.fix(text)))
-            .ok()
-    });
-    patterns.map(MatchPattern::with_any_path).collect()
 }
 
 fn pattern(node: &Node<'_>, schemes: Schemes) -> Option<MatchPattern> {
@@ -163,10 +133,6 @@ fn pattern(node: &Node<'_>, schemes: Schemes) -> Option<MatchPattern> {
     MatchPattern::parse(text, schemes)
         .map_err(|error| node.error(format!("\"{text}\" is not a valid match pattern: {error}"), error.fix(text)))
         .ok()
-}
-
-fn file_path(node: &Node<'_>) -> Option<String> {
-    normalize(node.string()?).map_err(|error| node.error(error, "give a path inside the extension's folder")).ok()
 }
 
 fn text(node: &Node<'_>) -> Option<String> {
