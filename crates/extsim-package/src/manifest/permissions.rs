@@ -7,8 +7,17 @@ use serde_json::Value;
 use crate::json::Node;
 use crate::pattern::{MatchPattern, Schemes};
 
-const NEVER_OPTIONAL: [&str; 7] =
-    ["debugger", "declarativeNetRequest", "geolocation", "proxy", "tts", "ttsEngine", "unlimitedStorage"];
+const NEVER_OPTIONAL: [&str; 9] = [
+    "debugger",
+    "declarativeNetRequest",
+    "fontSettings",
+    "geolocation",
+    "proxy",
+    "tts",
+    "ttsEngine",
+    "unlimitedStorage",
+    "webAuthenticationProxy",
+];
 
 /// The names under `key` that an extension can be granted. Match patterns belong under `hosts_key`.
 pub(super) fn names(root: &Node<'_>, key: &'static str, hosts_key: &str) -> BTreeSet<String> {
