@@ -68,7 +68,18 @@ impl GuestValue for Guest<'_> {
     }
 
     fn property(&self, key: &str) -> Result<Self> {
-        self.object()?.get(key).map(Guest)
+        let object = self.object()?;
+        // A key with a lone surrogate is known here only by its mended spelling.
+        if key.contains(char::REPLACEMENT_CHARACTER) && !object.contains_key(key)? {
+            for original in object.keys::<Atom>() {
+                charge(object.ctx(), 1)?;
+                let original = original?;
+                if to_string(&original.to_value()?)? == key {
+                    return object.get(original).map(Guest);
+                }
+            }
+        }
+        object.get(key).map(Guest)
     }
 
     fn is_same(&self, other: &Self) -> bool {
