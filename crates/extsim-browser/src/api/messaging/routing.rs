@@ -21,6 +21,8 @@ impl Route {
             Target::NativeHost(name) => return Err(native_host_error(name)),
             Target::Extension(id) if id != browser.extension.id() => return Err(NO_RECEIVER),
             _ if is_external && !may_connect(browser, opener) => return Err(NO_RECEIVER),
+            // Chromium never shows a sender whose tab has closed: it has dropped the message by then.
+            _ if has_lost_its_tab(browser, opener) => return Err(NO_RECEIVER),
             _ => {}
         }
         let event = match (&purpose, is_external) {
@@ -59,6 +61,10 @@ fn document_of(browser: &Browser, context: ContextId) -> Option<&Document> {
     browser.document(context.document()?)
 }
 
+fn has_lost_its_tab(browser: &Browser, context: ContextId) -> bool {
+    document_of(browser, context).and_then(Document::tab).is_some_and(|tab| browser.tab(tab).is_err())
+}
+
 fn may_connect(browser: &Browser, page: ContextId) -> bool {
     let allowed = browser.extension.manifest().externally_connectable.as_ref();
     allowed.zip(document_of(browser, page)).is_some_and(|(allowed, document)| allowed.matches(&document.url))
@@ -90,10 +96,11 @@ fn sender(browser: &Browser, opener: ContextId, target: &Target) -> Value {
     sender["url"] = document.url.as_str().into();
     sender["origin"] = browser.origin_of(document).into();
     if let Some(tab) = browser.tab_of(opener) {
-        sender["tab"] = browser.tab_json_showing(tab, |_| true);
         sender["frameId"] = TOP_FRAME.into();
         sender["documentId"] = document.id.to_string().into();
         sender["documentLifecycle"] = "active".into();
+        // A tab that makes contact shows its URL and title, whatever the permissions are.
+        sender["tab"] = browser.tab_json_showing(tab, |_| true);
     }
     sender
 }

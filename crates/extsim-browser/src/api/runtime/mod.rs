@@ -1,6 +1,7 @@
 //! `chrome.runtime`, apart from messages and ports.
 
 mod contexts;
+mod options_page;
 
 use super::{Answer, Call, Change, Handler, Namespace, Reply};
 use crate::Browser;
@@ -17,6 +18,7 @@ pub(super) const NAMESPACE: Namespace = Namespace {
         ("runtime.getPlatformInfo", Handler::Async(get_platform_info)),
         ("runtime.getURL", Handler::Sync(get_url)),
         ("runtime.getVersion", Handler::Sync(|browser, _| Ok(Some(browser.extension.manifest().version[..].into())))),
+        ("runtime.openOptionsPage", Handler::Async(options_page::open)),
         ("runtime.requestUpdateCheck", Handler::Async(request_update_check)),
         ("runtime.restart", Handler::Async(|_, _| Err("Function available only for ChromeOS kiosk mode.".into()))),
         ("runtime.restartAfterDelay", Handler::Async(|_, _| Err("API available only for ChromeOS kiosk mode.".into()))),
