@@ -17,6 +17,7 @@ use super::Bindings;
 use super::calls::Waiter;
 use super::events::Emitter;
 use super::value::to_js;
+use crate::unsupported;
 pub(super) use one_time::send_message;
 pub(super) use port::connect;
 
@@ -84,6 +85,9 @@ fn refuse(ctx: &Ctx<'_>, function: &Function, problem: &str) -> rquickjs::Error 
 
 /// The inner error is Chromium's reason for refusing the value, which each caller throws in its own way.
 fn encode<'js>(ctx: &Ctx<'js>, value: Value<'js>) -> Result<std::result::Result<Payload, &'static str>> {
+    if Bindings::of(ctx)?.extension.manifest().json["message_serialization"] == "structured_clone" {
+        return Err(unsupported(ctx, "message_serialization: structured_clone"));
+    }
     let value = if value.is_undefined() { Value::new_null(ctx.clone()) } else { value };
     let json = ctx.json_stringify(value).unwrap_or_else(|_| {
         ctx.catch();
