@@ -110,11 +110,15 @@ pub(crate) fn syntax_problem(file: &str, bytes: &[u8], line: usize, column: usiz
         _ if "'‘’“”„".contains(found) => "write strings in straight double quotes",
         _ if found.is_whitespace() && !found.is_ascii() => "replace this special space with a plain one",
         _ if matches!(found, '/' | '#') => "remove the comment",
+        _ if found == '`' => "remove the backticks",
         _ if reason.starts_with("expected `,`") => "add the comma or the closing bracket that is missing before this",
         "key must be a string" => "put the key in double quotes",
         _ => "correct the syntax here",
     };
-    Problem { place: Some(Place::at(&text, offset)), ..Problem::new(file, format!("not valid JSON: {reason}"), fix) }
+    Problem {
+        place: Some(Box::new(Place::at(&text, offset))),
+        ..Problem::new(file, format!("not valid JSON: {reason}"), fix)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -238,7 +242,7 @@ impl<'a> Node<'a> {
             Step::Key(key) => format!("{path}.{key}"),
             Step::Index(index) => format!("{path}[{index}]"),
         });
-        let place = if earlier < MAX_PLACED { self.document.place(&self.path) } else { None };
+        let place = if earlier < MAX_PLACED { self.document.place(&self.path).map(Box::new) } else { None };
         Problem { place, key: Some(key).filter(|key| !key.is_empty()), ..problem }
     }
 }

@@ -11,6 +11,8 @@ use crate::problem::{Findings, Problem};
 
 /// The browser's language, and the locales that it reads before the extension's default one.
 const UI_LOCALES: [&str; 2] = ["en_US", "en"];
+/// How much text the replacements in one file may add. Without a limit, a small file could grow to terabytes.
+const MAX_ADDED_BYTES: usize = 64 << 20;
 const PREDEFINED: [(&str, &str); 5] = [
     ("@@ui_locale", UI_LOCALES[0]),
     ("@@bidi_dir", "ltr"),
@@ -37,7 +39,7 @@ impl Messages {
 
     /// Replaces each `__MSG_name__`, as Chromium does in style sheets. It stops at the first undefined one.
     pub fn localize(&self, text: &str) -> String {
-        replace_variables(text, "__MSG_", "__", &self.texts).0
+        Replacer::new("__MSG_", "__").replace(text, &self.texts).0
     }
 
     /// Reads the messages of the browser's language over those of the default locale, and localizes `manifest`.
@@ -69,14 +71,16 @@ impl Messages {
         let root = manifest.root(findings);
         let commands = manifest.value["commands"].as_object().into_iter().flatten();
         let descriptions = commands.map(|(name, _)| vec!["commands", name.as_str(), "description"]);
-        let mut localized = manifest.value.clone();
+        let (mut localized, mut replacer) = (manifest.value.clone(), Replacer::new("__MSG_", "__"));
+        // A message may be undefined only because its file could not be read.
+        let is_complete = findings.borrow().errors.is_empty();
         for path in LOCALIZED.into_iter().map(<[_]>::to_vec).chain(descriptions) {
             let Some(Value::String(text)) = path.iter().try_fold(&mut localized, |value, key| value.get_mut(key))
             else {
                 continue;
             };
-            let (replaced, undefined) = replace_variables(text, "__MSG_", "__", &self.texts);
-            if let Some(name) = undefined {
+            let (replaced, undefined) = replacer.replace(text, &self.texts);
+            if let Some(name) = undefined.filter(|_| is_complete) {
                 let file = messages_file(manifest.value["default_locale"].as_str().unwrap_or_default());
                 let fix = format!("add \"{name}\": {{ \"message\": \"...\" }} to {file}");
                 let node = path.iter().fold(root.clone(), |node, key| node.get(key));
@@ -84,12 +88,14 @@ impl Messages {
             }
             *text = replaced;
         }
+        replacer.check(&root);
         localized["current_locale"] = UI_LOCALES[0].into();
         localized.sort_all_objects();
         manifest.value = localized;
     }
 
     fn add(&mut self, catalog: &Node<'_>) {
+        let mut replacer = Replacer::new("$", "$");
         for (name, entry) in named_entries(catalog) {
             if PREDEFINED.iter().any(|(reserved, _)| *reserved == name) {
                 entry.error("Chromium defines this message itself", "remove it");
@@ -99,13 +105,14 @@ impl Messages {
                 .filter_map(|(name, entry)| Some((name, entry.get("content").required("\"$1\"").string()?.to_owned())));
             let placeholders = placeholders.collect();
             let message = entry.get("message").required("\"...\"");
-            let (text, undefined) = replace_variables(message.string().unwrap_or_default(), "$", "$", &placeholders);
+            let (text, undefined) = replacer.replace(message.string().unwrap_or_default(), &placeholders);
             if let Some(name) = undefined {
                 let fix = format!("add \"placeholders\": {{ \"{name}\": {{ \"content\": \"$1\" }} }} beside it");
                 message.error(format!("${name}$ is used but not defined"), fix);
             }
             self.texts.insert(name, text);
         }
+        replacer.check(catalog);
     }
 }
 
@@ -171,25 +178,43 @@ fn is_name(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'@'))
 }
 
-/// Replaces the names between `open` and `close`, up to the first undefined one, which is returned.
-fn replace_variables<'t>(
-    text: &'t str,
-    open: &str,
-    close: &str,
-    values: &BTreeMap<String, String>,
-) -> (String, Option<&'t str>) {
-    let (mut done, mut rest) = (String::new(), text);
-    while let Some((front, back)) = rest.split_once(open) {
-        let Some((name, after)) = back.split_once(close) else { break };
-        if !is_name(name) {
-            done.extend([front, open]);
-            rest = back;
-        } else if let Some(value) = values.get(&name.to_ascii_lowercase()) {
-            done.extend([front, value]);
-            rest = after;
-        } else {
-            return (done + rest, Some(name));
+/// Replaces the names between two marks, throughout one file.
+struct Replacer {
+    open: &'static str,
+    close: &'static str,
+    added_bytes: usize,
+}
+
+impl Replacer {
+    fn new(open: &'static str, close: &'static str) -> Self {
+        Self { open, close, added_bytes: 0 }
+    }
+
+    /// Stops at the first undefined name, which is returned.
+    fn replace<'t>(&mut self, text: &'t str, values: &BTreeMap<String, String>) -> (String, Option<&'t str>) {
+        let (mut done, mut rest) = (String::new(), text);
+        while self.added_bytes <= MAX_ADDED_BYTES
+            && let Some((front, back)) = rest.split_once(self.open)
+            && let Some((name, after)) = back.split_once(self.close)
+        {
+            if !is_name(name) {
+                done.extend([front, self.open]);
+                rest = back;
+            } else if let Some(value) = values.get(&name.to_ascii_lowercase()) {
+                self.added_bytes += value.len();
+                done.extend([front, value]);
+                rest = after;
+            } else {
+                return (done + rest, Some(name));
+            }
+        }
+        (done + rest, None)
+    }
+
+    fn check(&self, root: &Node<'_>) {
+        if self.added_bytes > MAX_ADDED_BYTES {
+            let message = format!("its replacements add more than the limit of {} MiB", MAX_ADDED_BYTES >> 20);
+            root.error(message, "shorten the text that is repeated");
         }
     }
-    (done + rest, None)
 }

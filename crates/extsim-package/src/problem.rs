@@ -13,7 +13,7 @@ const MAX_SHOWN: usize = 10;
 pub struct Problem {
     /// The file or folder at fault.
     pub file: String,
-    pub place: Option<Place>,
+    pub place: Option<Box<Place>>,
     /// The path of the JSON value at fault, such as `content_scripts[0].matches[1]`.
     pub key: Option<String>,
     pub message: String,
@@ -54,7 +54,7 @@ impl Problem {
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&printable(&self.file))?;
-        if let Some(Place { line, column, .. }) = &self.place {
+        if let Some(Place { line, column, .. }) = self.place.as_deref() {
             write!(f, ":{line}:{column}")?;
         }
         if let Some(key) = &self.key {

@@ -145,7 +145,8 @@ fn poll(browser: &mut Browser) {
         }
         fired.push(json!(alarm));
         let Some(period) = alarm.period_in_minutes.map(|minutes| minutes * MILLIS_PER_MINUTE) else { return false };
-        if period > 0.0 {
+        // A period too short to move the date leaves the alarm due at every poll.
+        if alarm.scheduled_time + period > alarm.scheduled_time {
             let missed = ((browser.date() - alarm.scheduled_time) / period).floor().max(0.0);
             alarm.scheduled_time += period * (missed + 1.0);
         }

@@ -26,7 +26,7 @@ fn get_all(browser: &mut Browser, _: &Call) -> Reply {
     declared.sort_by_key(|command| command.name != "_execute_action");
     commands.extend(declared.into_iter().map(|command| {
         json!({
-            "description": browser.extension.messages().localize(&command.description),
+            "description": command.description,
             "name": command.name,
             "shortcut": command.suggested_key.as_deref().and_then(shortcut).unwrap_or_default(),
         })

@@ -1,2 +1,3 @@
 mod messaging;
 mod net;
+mod stateful;

@@ -37,7 +37,7 @@ pub(crate) fn is_version_3(root: &Node<'_>) -> bool {
                 "give the Manifest V3 build, or migrate: https://developer.chrome.com/docs/extensions/develop/migrate";
             node.error(format!("Chromium no longer runs Manifest V{version} extensions"), fix);
         }
-        Some(None) => node.error("expected an integer", "write 3, with no quotes"),
+        Some(None) => node.error("expected an integer", "write 3, with no quotes or decimal point"),
         None => {}
     }
     false

@@ -102,3 +102,24 @@ fn a_path_with_no_extension_says_where_to_look() {
     assert_refused(&root.path().join("hidden"), "if manifest.json.txt is the manifest, rename it");
     assert_refused(&root.path().join("absent"), "there is no such file or folder");
 }
+
+#[test]
+fn a_broken_locale_is_not_also_reported_as_undefined_messages() {
+    let keys = json!({ "name": "__MSG_name__", "default_locale": "en" });
+    for files in [&[("_locales/en/messages.json", "{,}")][..], &[]] {
+        assert_eq!(load(keys.clone(), files).unwrap_err().problems().len(), 1);
+    }
+}
+
+#[test]
+fn messages_that_expand_past_the_limit_are_refused() {
+    let placeholders = json!({ "a": { "content": "x".repeat(100_000) } });
+    let messages = json!({ "big": { "message": "$a$".repeat(100_000), "placeholders": placeholders } }).to_string();
+    let error = load(json!({ "default_locale": "en" }), &[("_locales/en/messages.json", &messages)]).unwrap_err();
+    assert!(error.to_string().contains("more than the limit of 64 MiB"), "{error}");
+}
+
+#[test]
+fn a_manifest_past_the_limit_is_refused() {
+    assert!(refusal_of(vec![b' '; (16 << 20) + 1]).contains("larger than the limit of 16 MiB"));
+}
