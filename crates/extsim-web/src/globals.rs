@@ -1,6 +1,7 @@
 //! The table of the globals that are simulated. Each is built when a script first touches it.
 
 use crate::scope::{Kind, Scope};
+use crate::{base64, clone, crypto, encoding, fetch, url, url_search_params};
 use crate::{abort, event, exception, performance, report, timers};
 use extsim_realm::{Attributes, Interface, Member, Native, define_lazy, define_members};
 use rquickjs::{Ctx, Object, Result, Value};
@@ -35,6 +36,22 @@ static GLOBALS: &[(Exposed, Global)] = &[
     (Everywhere, Class(&event::EVENT_TARGET)),
     (Everywhere, Class(&event::PROMISE_REJECTION_EVENT)),
     (Everywhere, Class(&exception::DOM_EXCEPTION)),
+    (Everywhere, Class(&crypto::CRYPTO)),
+    (Everywhere, Class(&encoding::TEXT_DECODER)),
+    (Everywhere, Class(&encoding::TEXT_ENCODER)),
+    (Everywhere, Class(&fetch::BLOB)),
+    (Everywhere, Class(&fetch::FILE)),
+    (Everywhere, Class(&fetch::FORM_DATA)),
+    (Everywhere, Class(&fetch::HEADERS)),
+    (Everywhere, Class(&fetch::REQUEST)),
+    (Everywhere, Class(&fetch::RESPONSE)),
+    (Everywhere, Class(&url::URL)),
+    (Everywhere, Class(&url_search_params::URL_SEARCH_PARAMS)),
+    (Everywhere, AsyncFunction("fetch", 1, fetch::fetch)),
+    (Everywhere, Function("atob", 1, base64::atob)),
+    (Everywhere, Function("btoa", 1, base64::btoa)),
+    (Everywhere, Function("structuredClone", 1, clone::structured_clone)),
+    (Everywhere, Lazy("crypto", crypto::crypto)),
     (Everywhere, Function("clearInterval", 0, timers::clear)),
     (Everywhere, Function("clearTimeout", 0, timers::clear)),
     (Everywhere, Function("queueMicrotask", 1, timers::queue_microtask)),

@@ -1,5 +1,6 @@
 //! How a realm reaches whatever embeds it.
 
+use extsim_browser::net::{NetError, Request, Response};
 use extsim_kernel::{Event, Time, TimerId};
 use extsim_realm::try_state;
 use rquickjs::{Ctx, Result};
@@ -10,6 +11,9 @@ use url::Url;
 
 /// Work for a realm, to be passed to [`Guest::run`](crate::Guest::run). It may be dropped instead.
 pub type GuestTask = Box<dyn for<'js> FnOnce(&Ctx<'js>) -> Result<()>>;
+
+/// Hands the end of a request to the realm that made it, as a task of that realm.
+pub type FetchDone = Box<dyn for<'js> FnOnce(&Ctx<'js>, std::result::Result<Response, NetError>) -> Result<()>>;
 
 /// Tasks of one source that are due together run in order. Between sources any order is legal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,6 +72,11 @@ pub trait Host {
 
     /// The text of a script, or the reason why this realm cannot have it.
     fn read_script(&self, url: &Url, purpose: ScriptPurpose) -> std::result::Result<Arc<str>, String>;
+
+    /// Carries out a request, and calls `done` in a later task. By default there is no network.
+    fn fetch(&self, _request: Request, done: FetchDone) {
+        self.queue(TaskSource::Network, Duration::ZERO, Box::new(|ctx| done(ctx, Err(NetError::NAME_NOT_RESOLVED))));
+    }
 }
 
 /// The host of the realm that `ctx` belongs to, which must be a [`Guest`](crate::Guest).

@@ -5,6 +5,15 @@
 //! name, and using it is [`unsupported`].
 
 mod abort;
+mod base64;
+mod clone;
+mod crypto;
+mod encoding;
+mod fetch;
+mod idl;
+mod pairs;
+mod url;
+mod url_search_params;
 pub mod chrome;
 mod dictionary;
 mod event;
@@ -22,7 +31,7 @@ mod unsupported;
 
 pub use exception::{dom_exception, new_dom_exception};
 pub use guest::Guest;
-pub use host::{GuestTask, Host, ScriptPurpose, TaskSource, host, queue_task};
+pub use host::{FetchDone, GuestTask, Host, ScriptPurpose, TaskSource, host, queue_task};
 pub use report::{call_and_report, report_exception};
 pub use scope::Scope;
 pub use unsupported::{is_excused, unsupported};

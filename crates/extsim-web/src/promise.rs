@@ -1,8 +1,9 @@
-//! Waiting for a promise from Rust.
+//! Waiting for a promise from Rust, and settling one.
 
-use extsim_realm::closure;
+use extsim_realm::{Kept, closure};
 use rquickjs::function::This;
-use rquickjs::{Ctx, Function, Result, Value};
+use rquickjs::{Ctx, Error, Function, Result, Value};
+use std::cell::Cell;
 use std::rc::Rc;
 
 /// Calls `settled` in a microtask with the value or the reason of `value`, which need not be a promise.
@@ -23,4 +24,26 @@ pub fn on_settled(
     };
     let then: Function = promise.then()?;
     then.call((This(promise), reaction(true)?, reaction(false)?))
+}
+
+/// A promise that a later task settles.
+#[derive(Clone)]
+pub struct Pending(Rc<Cell<Option<[Kept; 2]>>>);
+
+impl Pending {
+    pub fn new<'js>(ctx: &Ctx<'js>) -> Result<(Value<'js>, Pending)> {
+        let (promise, resolve, reject) = ctx.promise()?;
+        let functions = [resolve, reject].map(|function| Kept::new(ctx, function));
+        Ok((promise.into_value(), Pending(Rc::new(Cell::new(Some(functions))))))
+    }
+
+    /// Fulfils it, or rejects it with the exception that is being thrown. Only the first call counts.
+    pub fn settle<'js>(&self, ctx: &Ctx<'js>, outcome: Result<Value<'js>>) -> Result<()> {
+        let (index, value) = match outcome {
+            Ok(value) => (0, value),
+            Err(Error::Exception) => (1, ctx.catch()),
+            Err(error) => return Err(error),
+        };
+        self.0.take().map_or(Ok(()), |functions| functions[index].get::<Function>(ctx)?.call((value,)))
+    }
 }

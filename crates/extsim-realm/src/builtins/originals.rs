@@ -9,6 +9,7 @@ const PATHS: &[&str] = &[
     "Error",
     "EvalError",
     "Iterator.prototype",
+    "JSON.parse",
     "Map",
     "Map.prototype.forEach",
     "Map.prototype.set",

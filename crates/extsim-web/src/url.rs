@@ -1,0 +1,88 @@
+//! `URL`.
+
+use crate::url_search_params::{SearchParams, URL_SEARCH_PARAMS};
+use extsim_browser::net::{origin_of, parse_url};
+use extsim_realm::{Call, Interface, Member};
+use rquickjs::{Result, Value};
+use std::cell::RefCell;
+use std::rc::Rc;
+use url::{Url, quirks};
+
+const PARAMS_SLOT: usize = 0;
+
+pub(crate) static URL: Interface = Interface::new("URL")
+    .constructor(1, |call| call.construct(parse(call)?.map_err(|fault| call.type_error(fault))?))
+    .statics(&[
+        Member::method("canParse", 1, |call| call.returns(parse(call)?.is_ok())),
+        Member::method("parse", 1, |call| match parse(call)? {
+            Ok(url) => call.returns(URL.create(call.ctx(), url)?),
+            Err(_) => call.null(),
+        }),
+    ])
+    .members(&[
+        Member::getter("origin", |call| call.returns(origin_of(&this(call)?.borrow()))),
+        Member::accessor("protocol", |call| get(call, quirks::protocol), |call| attempt(call, quirks::set_protocol)),
+        Member::accessor("username", |call| get(call, quirks::username), |call| attempt(call, quirks::set_username)),
+        Member::accessor("password", |call| get(call, quirks::password), |call| attempt(call, quirks::set_password)),
+        Member::accessor("host", |call| get(call, quirks::host), |call| attempt(call, quirks::set_host)),
+        Member::accessor("hostname", |call| get(call, quirks::hostname), |call| attempt(call, quirks::set_hostname)),
+        Member::accessor("port", |call| get(call, quirks::port), |call| attempt(call, quirks::set_port)),
+        Member::accessor("pathname", |call| get(call, quirks::pathname), |call| set(call, &quirks::set_pathname)),
+        Member::accessor("search", |call| get(call, quirks::search), |call| set(call, &set_search)),
+        Member::getter("searchParams", search_params),
+        Member::accessor("hash", |call| get(call, quirks::hash), |call| set(call, &quirks::set_hash)),
+        Member::accessor("href", href, set_href),
+        Member::method("toJSON", 0, href),
+        Member::method("toString", 0, href),
+    ]);
+
+fn this(call: &Call<'_>) -> Result<Rc<RefCell<Url>>> {
+    call.this_as()
+}
+
+fn parse(call: &Call<'_>) -> Result<std::result::Result<Rc<RefCell<Url>>, &'static str>> {
+    let (input, base) = (call.string(0)?, call.optional_string(1)?);
+    let base = base.map(|base| parse_url(&base, None).ok_or("Invalid base URL")).transpose();
+    Ok(base.and_then(|base| parse_url(&input, base.as_ref()).ok_or("Invalid URL")).map(|url| Rc::new(url.into())))
+}
+
+fn get<'js>(call: &Call<'js>, part: fn(&Url) -> &str) -> Result<Value<'js>> {
+    call.returns(part(&this(call)?.borrow()))
+}
+
+fn href<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    get(call, quirks::href)
+}
+
+/// A setter ignores a value that it cannot use.
+fn attempt<'js>(call: &Call<'js>, change: fn(&mut Url, &str) -> std::result::Result<(), ()>) -> Result<Value<'js>> {
+    set(call, &|url, value| change(url, value).unwrap_or_default())
+}
+
+fn set<'js>(call: &Call<'js>, change: &dyn Fn(&mut Url, &str)) -> Result<Value<'js>> {
+    let value = call.string(0)?;
+    let mut url = this(call)?.borrow().clone();
+    change(&mut url, &value);
+    // Parsing again applies the rules in which Chromium departs from the standard.
+    if let Some(url) = parse_url(url.as_str(), None) {
+        this(call)?.replace(url);
+    }
+    call.undefined()
+}
+
+fn set_search(url: &mut Url, search: &str) {
+    quirks::set_search(url, if search == "?" { "" } else { search });
+}
+
+fn set_href<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    this(call)?.replace(parse_url(&call.string(0)?, None).ok_or_else(|| call.type_error("Invalid URL"))?);
+    call.undefined()
+}
+
+fn search_params<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    let host = call.host()?;
+    if host.slot(PARAMS_SLOT).is_undefined() {
+        host.set_slot(PARAMS_SLOT, URL_SEARCH_PARAMS.create(call.ctx(), Rc::new(SearchParams::of(this(call)?)))?);
+    }
+    Ok(host.slot(PARAMS_SLOT))
+}
