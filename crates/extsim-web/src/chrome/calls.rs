@@ -74,7 +74,7 @@ impl Waiter {
     }
 
     pub fn is_promise(&self) -> bool {
-        matches!(self.target, Target::Promise { .. })
+        matches!(self, Self::Promise { .. })
     }
 
     /// Gives it the callback's arguments, or the failure.
