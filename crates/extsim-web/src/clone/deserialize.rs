@@ -14,7 +14,7 @@ impl Serialized {
             objects.push(node.shape.create(ctx, &objects)?);
         }
         for (node, object) in self.objects.iter().zip(&objects) {
-            for (key, value) in &node.entries {
+            for [key, value] in node.entries.as_chunks().0 {
                 node.shape.insert(&object.get()?, key.restore(ctx, &objects)?, value.restore(ctx, &objects)?)?;
             }
         }
@@ -52,7 +52,7 @@ impl Shape {
             Shape::Set => construct("Set"),
             Shape::Error { class } => construct(class),
             Shape::Leaf(snapshot) => snapshot.restore(ctx),
-            Shape::View { class, buffer, offset, length } => new_view(class, buffer.restore(ctx, earlier)?, *offset, *length),
+            Shape::View { class, buffer, offset, length } => new_view(class, earlier[*buffer].clone(), *offset, *length),
             Shape::DomException { name, message } => new_dom_exception(ctx, name, message),
             Shape::Blob(blob) => blob.clone().into_js(ctx),
         }

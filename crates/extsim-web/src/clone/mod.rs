@@ -32,8 +32,8 @@ enum Item {
 #[derive(Clone, Debug)]
 struct Node {
     shape: Shape,
-    /// Its properties, or the entries of a map or a set.
-    entries: Vec<(Item, Item)>,
+    /// Keys and values in turn: its properties, or the entries of a map or a set.
+    entries: Vec<Item>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,7 +45,7 @@ enum Shape {
     /// A boxed primitive, a `Date`, a `RegExp` or an `ArrayBuffer`.
     Leaf(Snapshot),
     /// Its buffer comes before it in the list.
-    View { class: String, buffer: Item, offset: u32, length: u32 },
+    View { class: String, buffer: usize, offset: u32, length: u32 },
     Error { class: &'static str },
     DomException { name: String, message: String },
     Blob(Blob),

@@ -4,19 +4,20 @@ use crate::fetch::Blob;
 use crate::idl::charge_bytes;
 use extsim_realm::{Call, ErrorKind, Host, Snapshot, class_name, closure_with, original, own_value, throw, to_string};
 use rquickjs::function::This;
-use rquickjs::{Array, ArrayBuffer, Atom, Error, Filter, Function, IntoJs, Object, Result, Type, Value};
+use rquickjs::{Array, ArrayBuffer, Atom, Error, Filter, Function, Object, Result, Type, Value};
 use std::collections::{HashMap, HashSet};
 
-/// About where Chromium runs out of stack.
+/// Chromium has a limit too, which is where its stack runs out.
 const MAX_DEPTH: usize = 2500;
 const ERROR_CLASSES: [&str; 6] = ["EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError"];
 
 impl Serialized {
     /// Copies `value`, then detaches the buffers in `transfer`. Errors are worded as those of `call`.
     pub fn new<'js>(call: &Call<'js>, value: &Value<'js>, transfer: &[Object<'js>]) -> Result<Serialized> {
-        let mut writer = Writer { call, objects: Vec::new(), seen: HashMap::new() };
+        let mut writer = Writer { call, objects: Vec::new(), seen: HashMap::new(), open: Vec::new() };
         writer.check_transferable(transfer)?;
-        let root = writer.item(value, 0)?;
+        let root = writer.item(value)?;
+        writer.fill_open_objects()?;
         let buffers = transfer.iter().enumerate().map(|(index, buffer)| {
             attached(buffer).ok_or_else(|| writer.refuse(&format!("ArrayBuffer at index {index} is already detached.")))
         });
@@ -30,6 +31,21 @@ struct Writer<'a, 'js> {
     call: &'a Call<'js>,
     objects: Vec<Node>,
     seen: HashMap<Object<'js>, usize>,
+    /// The path from the root to the object that is being filled. Recursion could run out of stack.
+    open: Vec<Open<'js>>,
+}
+
+struct Open<'js> {
+    object: Object<'js>,
+    index: usize,
+    remaining: std::vec::IntoIter<Content<'js>>,
+}
+
+enum Content<'js> {
+    /// A key and its value, which is read only when its turn comes.
+    Property(Atom<'js>),
+    /// A key or a value.
+    Known(Value<'js>),
 }
 
 impl<'js> Writer<'_, 'js> {
@@ -54,10 +70,10 @@ impl<'js> Writer<'_, 'js> {
         Ok(())
     }
 
-    fn item(&mut self, value: &Value<'js>, depth: usize) -> Result<Item> {
+    fn item(&mut self, value: &Value<'js>) -> Result<Item> {
         charge_bytes(value.ctx(), size_of::<Item>())?;
         if let Some(object) = value.as_object() {
-            return self.object(object, depth).map(Item::Object);
+            return self.object(object).map(Item::Object);
         }
         if let Some(symbol) = value.as_symbol() {
             let description = Some(symbol.description()?).filter(Value::is_string);
@@ -78,49 +94,56 @@ impl<'js> Writer<'_, 'js> {
         })
     }
 
-    fn object(&mut self, object: &Object<'js>, depth: usize) -> Result<usize> {
+    fn object(&mut self, object: &Object<'js>) -> Result<usize> {
         if let Some(index) = self.seen.get(object) {
             return Ok(*index);
         }
-        if depth > MAX_DEPTH {
+        if self.open.len() > MAX_DEPTH {
             return Err(throw(object.ctx(), ErrorKind::Range, &self.call.failed("Maximum call stack size exceeded")));
         }
-        let shape = self.shape(object, depth)?;
-        let index = self.objects.len();
+        let shape = self.shape(object)?;
+        let (index, remaining) = (self.objects.len(), contents(object, &shape)?.into_iter());
         self.seen.insert(object.clone(), index);
         self.objects.push(Node { shape, entries: Vec::new() });
-        let known = match self.objects[index].shape {
-            Shape::Object | Shape::Array { .. } => None,
-            Shape::Map => Some(collection_entries(object, "Map.prototype.forEach")?),
-            Shape::Set => Some(collection_entries(object, "Set.prototype.forEach")?),
-            Shape::Error { .. } => Some(error_entries(object)?),
-            _ => return Ok(index),
-        };
-        match known {
-            Some(entries) => entries.iter().try_for_each(|(key, value)| self.entry(index, key, value, depth))?,
-            None => self.properties(object, index, depth)?,
-        }
+        self.open.push(Open { object: object.clone(), index, remaining });
         Ok(index)
     }
 
-    fn properties(&mut self, object: &Object<'js>, index: usize, depth: usize) -> Result<()> {
-        for key in object.own_keys::<Atom>(Filter::new().string().enum_only()) {
-            let key = key?;
-            // An earlier getter may have deleted it.
-            if object.contains_key(key.clone())? {
-                self.entry(index, key.to_js_string()?.as_value(), &object.get(key)?, depth)?;
+    fn fill_open_objects(&mut self) -> Result<()> {
+        while let Some(Open { object, index, remaining }) = self.open.last_mut() {
+            let index = *index;
+            match remaining.next() {
+                None => drop(self.open.pop()),
+                Some(Content::Known(value)) => self.append(index, &value)?,
+                // An earlier getter has deleted it.
+                Some(Content::Property(key)) if !object.contains_key(key.clone())? => {}
+                Some(Content::Property(key)) => {
+                    let (name, value) = (key.to_js_string()?, object.get(key)?);
+                    self.append(index, &name)?;
+                    self.append(index, &value)?;
+                }
             }
         }
         Ok(())
     }
 
-    fn entry(&mut self, index: usize, key: &Value<'js>, value: &Value<'js>, depth: usize) -> Result<()> {
-        let entry = (self.item(key, depth + 1)?, self.item(value, depth + 1)?);
-        self.objects[index].entries.push(entry);
+    fn append(&mut self, index: usize, value: &Value<'js>) -> Result<()> {
+        let item = self.item(value)?;
+        self.objects[index].entries.push(item);
         Ok(())
     }
 
-    fn shape(&mut self, object: &Object<'js>, depth: usize) -> Result<Shape> {
+    fn view(&mut self, view: &Object<'js>, class: String) -> Result<Shape> {
+        let buffer = view.get::<_, Value>("buffer")?.into_object();
+        let buffer = match buffer {
+            Some(buffer) if class_name(&buffer)? == "ArrayBuffer" => self.object(&buffer)?,
+            _ => return Err(self.uncloneable(&format!("#<{class}>"))),
+        };
+        let length = view.get(if class == "DataView" { "byteLength" } else { "length" })?;
+        Ok(Shape::View { class, buffer, offset: view.get("byteOffset")?, length })
+    }
+
+    fn shape(&mut self, object: &Object<'js>) -> Result<Shape> {
         if let Some(host) = Host::of(object) {
             return self.platform_shape(&host);
         }
@@ -144,12 +167,7 @@ impl<'js> Writer<'_, 'js> {
                 let name = to_string(&object.get("name")?)?;
                 Shape::Error { class: ERROR_CLASSES.into_iter().find(|class| *class == name).unwrap_or("Error") }
             }
-            view if view == "DataView" || view.ends_with("Array") => Shape::View {
-                buffer: self.item(&object.get("buffer")?, depth + 1)?,
-                offset: object.get("byteOffset")?,
-                length: object.get(if view == "DataView" { "byteLength" } else { "length" })?,
-                class,
-            },
+            view if view == "DataView" || view.ends_with("Array") => self.view(object, class)?,
             "Generator" | "Symbol" => return Err(self.uncloneable(&format!("[object {class}]"))),
             _ if class.ends_with(" Iterator") => return Err(self.uncloneable(&format!("[object {class}]"))),
             _ => return Err(self.uncloneable(&format!("#<{class}>"))),
@@ -182,10 +200,24 @@ fn attached<'js>(buffer: &Object<'js>) -> Option<ArrayBuffer<'js>> {
     ArrayBuffer::from_object(buffer.clone()).ok_or_else(|| buffer.ctx().catch()).ok()
 }
 
-type Entries<'js> = Vec<(Value<'js>, Value<'js>)>;
+fn contents<'js>(object: &Object<'js>, shape: &Shape) -> Result<Vec<Content<'js>>> {
+    match shape {
+        Shape::Object | Shape::Array { .. } => {
+            object.own_keys(Filter::new().string().enum_only()).map(|key| key.map(Content::Property)).collect()
+        }
+        Shape::Map => collection_contents(object, "Map.prototype.forEach"),
+        Shape::Set => collection_contents(object, "Set.prototype.forEach"),
+        Shape::Error { .. } => {
+            let is_kept = |name: &&str| *name == "stack" || own_value(object, name).is_some();
+            let names = ["stack", "message", "cause"].into_iter().filter(is_kept);
+            names.map(|name| Atom::from_str(object.ctx().clone(), name).map(Content::Property)).collect()
+        }
+        _ => Ok(Vec::new()),
+    }
+}
 
-/// The entries of a map, or each value of a set twice.
-fn collection_entries<'js>(collection: &Object<'js>, for_each: &str) -> Result<Entries<'js>> {
+/// The keys and values of a map, or each value of a set twice.
+fn collection_contents<'js>(collection: &Object<'js>, for_each: &str) -> Result<Vec<Content<'js>>> {
     let ctx = collection.ctx();
     let list = Array::new(ctx.clone())?;
     let collect = closure_with(ctx, "", 2, &[list.clone().into_value()], |call| {
@@ -195,12 +227,5 @@ fn collection_entries<'js>(collection: &Object<'js>, for_each: &str) -> Result<E
         call.undefined()
     })?;
     original::<Function>(ctx, for_each)?.call::<_, ()>((This(collection.clone()), collect))?;
-    (0..list.len()).step_by(2).map(|index| Ok((list.get(index)?, list.get(index + 1)?))).collect()
-}
-
-fn error_entries<'js>(error: &Object<'js>) -> Result<Entries<'js>> {
-    let stack = Some(error.get("stack")?).filter(Value::is_string);
-    let parts = [("stack", stack), ("message", own_value(error, "message")), ("cause", own_value(error, "cause"))];
-    let present = parts.into_iter().filter_map(|(name, value)| Some((name, value?)));
-    present.map(|(name, value)| Ok((name.into_js(error.ctx())?, value))).collect()
+    list.iter().map(|value| value.map(Content::Known)).collect()
 }
