@@ -15,6 +15,12 @@ const VALUE_SIZE: usize = 64;
 
 pub(crate) type Converted<T, V> = Result<T, Refusal<<V as GuestValue>::Error>>;
 
+/// The result of an injected script. Unlike an argument it keeps its null properties, and it is null itself if JSON
+/// cannot hold it.
+pub fn script_result<V: GuestValue>(value: &V) -> Result<Value, Refusal<V::Error>> {
+    Ok(Converter::new().any(value, true)?.unwrap_or_default())
+}
+
 /// Converts the arguments of one call.
 pub(crate) struct Converter<V> {
     room: usize,

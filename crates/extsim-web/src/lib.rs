@@ -6,28 +6,29 @@
 
 mod abort;
 mod base64;
+pub mod chrome;
 mod clone;
 mod crypto;
-mod encoding;
-mod fetch;
-mod idl;
-mod pairs;
-mod url;
-mod url_search_params;
-pub mod chrome;
 mod dictionary;
+mod encoding;
 mod event;
 mod exception;
+mod fetch;
 mod globals;
 mod guest;
 mod host;
+mod idl;
+mod injection;
 mod modules;
+mod pairs;
 mod performance;
 mod promise;
 mod report;
 mod scope;
 mod timers;
 mod unsupported;
+mod url;
+mod url_search_params;
 
 pub use exception::{dom_exception, new_dom_exception};
 pub use guest::Guest;

@@ -57,8 +57,8 @@ impl Browser {
         }
     }
 
-    /// The tab that becomes active when the active one leaves: a highlighted one, one that it opened, one with the same
-    /// opener, its opener, or a neighbour.
+    /// The tab that becomes active when the active one leaves: a highlighted one, one with the same opener, its
+    /// opener, or a neighbour.
     pub(super) fn successor(&self, id: TabId) -> Option<TabId> {
         let tab = &self.strip.tabs[&id];
         let window = &self.strip.windows[&tab.window];
@@ -66,6 +66,6 @@ impl Browser {
         let nearest = || right[1..].iter().chain(left.iter().rev()).copied();
         let opened_by = |opener| nearest().find(|it| self.strip.tabs[it].opener == Some(opener));
         let highlighted = window.highlighted_in_order().map(|(_, it)| it).find(|it| *it != id);
-        highlighted.or_else(|| opened_by(id)).or_else(|| opened_by(tab.opener?)).or(tab.opener).or(nearest().next())
+        highlighted.or_else(|| opened_by(tab.opener?)).or(tab.opener).or(nearest().next())
     }
 }

@@ -158,8 +158,12 @@ impl Browser {
             let from = browser.strip.windows[&window].index_of(id);
             browser.strip.window_mut(window).tabs.remove(from);
             let to = browser.insert_tab(id, index);
-            for change in cause.into_iter().chain((from != to).then_some(Change::TabMoved { tab: id, from, to })) {
-                browser.announce(change);
+            if let Some(cause) = cause {
+                browser.announce(cause);
+            }
+            if from != to {
+                browser.hand_over_opened_tabs(id);
+                browser.announce(Change::TabMoved { tab: id, from, to });
             }
         });
     }
@@ -174,13 +178,19 @@ impl Browser {
         index
     }
 
-    /// Takes a tab out of its window, and returns the index that it had. The tabs that it opened go to its opener.
-    fn take_out_tab(&mut self, id: TabId) -> usize {
-        let successor = self.successor(id);
-        let opener = self.strip.tab_mut(id).opener.take();
+    /// When a tab moves or leaves, the tabs that it opened go to its own opener.
+    fn hand_over_opened_tabs(&mut self, id: TabId) {
+        let opener = self.strip.tabs[&id].opener;
         for (child, tab) in self.strip.tabs.iter_mut().filter(|(_, tab)| tab.opener == Some(id)) {
             tab.opener = opener.filter(|opener| opener != child);
         }
+    }
+
+    /// Takes a tab out of its window, and returns the index that it had.
+    fn take_out_tab(&mut self, id: TabId) -> usize {
+        self.hand_over_opened_tabs(id);
+        let successor = self.successor(id);
+        self.strip.tab_mut(id).opener = None;
         let window = self.strip.window_mut(self.strip.tabs[&id].window);
         let index = window.index_of(id);
         window.tabs.remove(index);

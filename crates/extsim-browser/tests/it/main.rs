@@ -1,3 +1,4 @@
 mod messaging;
 mod net;
 mod stateful;
+mod strip;

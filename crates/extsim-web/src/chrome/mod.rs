@@ -9,7 +9,7 @@ mod events;
 mod hooks;
 mod messaging;
 mod objects;
-mod value;
+pub(crate) mod value;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};

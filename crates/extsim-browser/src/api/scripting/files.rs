@@ -29,7 +29,7 @@ impl FileKind {
     }
 }
 
-fn relative(path: &str) -> &str {
+pub(super) fn relative(path: &str) -> &str {
     path.strip_prefix('/').unwrap_or(path)
 }
 

@@ -39,7 +39,7 @@ struct Fields {
 
 impl Browser {
     /// What a new document at `url` gets: the manifest's scripts, then the registered ones by ID. A file that two of
-    /// them list for the same moment runs once.
+    /// them list for the same moment runs once, and one of the wrong type is passed over.
     pub(crate) fn content_scripts_for(&self, url: &Url) -> Vec<ContentScript> {
         if self.restriction_on(url).is_some() {
             return Vec::new();
@@ -50,8 +50,9 @@ impl Browser {
         let all = self.extension.manifest().content_scripts.iter().chain(registered.iter().map(|(_, it)| &it.script));
         let mut scripts: Vec<_> = all.filter(|script| script.matches(url)).cloned().collect();
         let mut seen = BTreeSet::new();
-        for ContentScript { js, run_at, .. } in &mut scripts {
-            js.retain(|path| seen.insert((*run_at, path.clone())));
+        for ContentScript { js, css, run_at, .. } in &mut scripts {
+            js.retain(|path| FileKind::Script.fits(path) && seen.insert((*run_at, path.clone())));
+            css.retain(|path| FileKind::StyleSheet.fits(path));
         }
         scripts
     }
@@ -155,7 +156,7 @@ impl Fields {
         }
         for (given, paths) in [(&self.js, &mut script.js), (&self.css, &mut script.css)] {
             if let Some(given) = given {
-                *paths = given.iter().map(|path| within_root(path)).collect();
+                *paths = given.iter().map(|path| listed_path(path)).collect();
             }
         }
         script.all_frames = self.all_frames.unwrap_or(script.all_frames);
@@ -171,28 +172,20 @@ impl Fields {
         } else if script.match_origin_as_fallback && !script.matches.iter().all(MatchPattern::has_any_path) {
             return Err("The path component for scripts with 'match_origin_as_fallback' must be '*'.".into());
         }
-        script.js.retain(|path| FileKind::Script.fits(path));
-        script.css.retain(|path| FileKind::StyleSheet.fits(path));
         Ok(())
     }
 }
 
-/// Resolves a path as a URL's is, so that `..` cannot lead above the root.
-fn within_root(path: &str) -> String {
-    let mut segments = Vec::new();
-    for segment in path.split('/') {
-        match segment {
-            "" | "." => {}
-            ".." => _ = segments.pop(),
-            name => segments.push(name),
-        }
-    }
-    segments.join("/")
+/// Chromium accepts a path that leads outside the extension, and keeps it as an empty one.
+fn listed_path(path: &str) -> String {
+    if path.split('/').any(|segment| segment == "..") { String::new() } else { files::relative(path).into() }
 }
 
 fn check_files(browser: &Browser, script: &ContentScript) -> Result<(), String> {
-    for (language, paths) in [("javascript", &script.js), ("css", &script.css)] {
-        for path in paths {
+    for (kind, language, paths) in
+        [(FileKind::Script, "javascript", &script.js), (FileKind::StyleSheet, "css", &script.css)]
+    {
+        for path in paths.iter().filter(|path| kind.fits(path)) {
             if !browser.extension.files().exists(path) {
                 return Err(format!("Could not load {language} '{path}' for script."));
             } else if files::load(browser, path).is_err() {

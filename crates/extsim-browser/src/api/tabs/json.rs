@@ -17,7 +17,8 @@ impl Browser {
 
     /// Whether the extension may know that a tab is at `url`. A tab that has not loaded anything yet has none.
     pub(super) fn may_see(&self, url: Option<&Url>) -> bool {
-        self.grants.has_permission("tabs") || url.is_some_and(|url| self.grants.has_host_access(url))
+        self.grants.has_permission("tabs")
+            || url.is_some_and(|url| self.is_extension_url(url) || self.grants.has_host_access(url))
     }
 
     pub(crate) fn tab_json_showing(&self, id: TabId, may_see: impl Fn(Option<&Url>) -> bool) -> Value {
