@@ -1,0 +1,1 @@
+throw new Error("thrown by a file");
