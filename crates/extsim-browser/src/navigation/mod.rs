@@ -46,15 +46,19 @@ impl Browser {
     /// Starts a load in place of any that is pending. The tab keeps its document until the new one commits.
     pub(crate) fn navigate(&mut self, tab: TabId, url: Url, step: Step) {
         self.cancel_navigation(tab);
-        let lane = format!("{} load", Place::Tab(tab).name());
+        // A lane has one latency, so the loads whose time is open have one to themselves.
+        let lane = |kind| format!("{} {kind}", Place::Tab(tab).name());
         let next_step = if let Some(document) = self.document_kept_by(tab, &url, step) {
             let url = url.clone();
             let commit = move |browser: &mut Browser| browser.commit_fragment(tab, document, url, step);
-            self.later(Due::Within(Duration::ZERO), lane, "commit", commit)
+            self.later(Due::At(self.now), lane("timed load"), "commit", commit)
         } else {
             let (arrival, delay) = self.load(&url);
-            let due = if delay.is_zero() { Due::Within(MAX_LOAD_TIME) } else { Due::At(self.now + delay) };
-            self.later(due, lane, "commit", move |browser| browser.commit(tab, arrival, step))
+            let (due, kind) = match delay {
+                Duration::ZERO => (Due::Within(MAX_LOAD_TIME), "load"),
+                _ => (Due::At(self.now + delay), "timed load"),
+            };
+            self.later(due, lane(kind), "commit", move |browser| browser.commit(tab, arrival, step))
         };
         self.strip.tab_mut(tab).pending = Some(Navigation { url, next_step });
     }
@@ -154,6 +158,10 @@ impl Browser {
     }
 
     fn commit_fragment(&mut self, id: TabId, document: DocumentId, url: Url, step: Step) {
+        // A limit may have ended the document in the meantime.
+        if self.document(document).is_none() {
+            return self.navigate(id, url, step);
+        }
         let title = self.strip.tabs[&id].history.current().map(|entry| entry.title.clone());
         let is_new_url = self.record_commit(id, url.clone(), step);
         self.strip.tab_mut(id).history.set_title(&title.unwrap_or_default());

@@ -112,7 +112,8 @@ fn waiting(browser: &Browser, test: impl Fn(&Job, Frame) -> bool) -> Vec<(Inject
 
 fn deliver(browser: &mut Browser, id: InjectionId, to: DocumentId) {
     let Some(work) = browser.state::<Jobs>().open.get(&id).map(|job| job.work.clone()) else { return };
-    let Some(document) = browser.document(to) else { return };
+    // A limit can end a document and leave its tab open.
+    let Some(document) = browser.document(to) else { return settle(browser, id, Some(to), removed) };
     if document.is_error_page {
         return settle(browser, id, Some(to), |frame| Err(format!("Frame with ID {} is showing error page", frame.id)));
     }
