@@ -14,6 +14,7 @@ mod ids;
 mod navigation;
 pub mod net;
 pub mod protocol;
+mod scripts;
 mod strip;
 mod wakeups;
 mod worker;

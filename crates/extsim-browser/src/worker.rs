@@ -106,7 +106,7 @@ impl Browser {
     }
 
     /// Whether the worker may load this script. Once it is installed, it can only load what it has loaded before.
-    pub fn admit_worker_script(&mut self, url: &Url) -> bool {
+    pub(crate) fn admit_worker_script(&mut self, url: &Url) -> bool {
         if !self.worker.is_installed {
             self.worker.cached_scripts.insert(url.clone());
         }

@@ -79,13 +79,13 @@ impl<T> Scheduler<T> {
     }
 
     /// Sends a task on a hop. It never overtakes one posted earlier on the same lane.
-    pub fn post(&mut self, lane: Lane, operation: &'static str, task: T) {
+    pub fn post(&mut self, lane: Lane, operation: &'static str, task: T) -> TimerId {
         let queue = &mut self.lanes[lane.0];
         let max = queue.max_latency.as_millis() as u64;
         let latency = self.choices.choose(Question { decision: Decision::Latency, lane: &queue.name, operation, max });
         queue.last_arrival = queue.last_arrival.max(self.now + Duration::from_millis(latency));
         let arrival = queue.last_arrival;
-        self.post_at(arrival, lane, operation, task);
+        self.post_at(arrival, lane, operation, task)
     }
 
     /// Makes a task join its lane at `due`, or at once if that has passed. Ties go by the order of posting.
@@ -99,6 +99,11 @@ impl<T> Scheduler<T> {
     /// must also be ready to ignore it.
     pub fn cancel(&mut self, timer: TimerId) -> Option<T> {
         self.waiting.remove(&timer).map(|waiting| waiting.task)
+    }
+
+    /// Takes back every task that has not joined its lane yet and passes the test.
+    pub fn cancel_if(&mut self, test: impl Fn(&T) -> bool) {
+        self.waiting.retain(|_, waiting| !test(&waiting.task));
     }
 
     /// When the next task can run, if there is one.

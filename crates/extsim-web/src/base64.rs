@@ -21,7 +21,10 @@ pub(crate) fn atob<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 fn latin1_argument(call: &Call<'_>, verb: &str) -> Result<Vec<u8>> {
     let text = call.string(0)?;
     if !is_str_latin1(&text) {
-        return Err(invalid(call, &format!("The string to be {verb} contains characters outside of the Latin1 range.")));
+        return Err(invalid(
+            call,
+            &format!("The string to be {verb} contains characters outside of the Latin1 range."),
+        ));
     }
     Ok(encode_latin1_lossy(&text).into_owned())
 }

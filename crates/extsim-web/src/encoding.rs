@@ -59,7 +59,8 @@ impl TextDecoder {
         let mut text = String::with_capacity(decoder.max_utf8_buffer_length(bytes.len())?);
         if !self.fatal {
             let _all_taken = decoder.decode_to_string(bytes, &mut text, is_last);
-        } else if decoder.decode_to_string_without_replacement(bytes, &mut text, is_last).0 != DecoderResult::InputEmpty {
+        } else if decoder.decode_to_string_without_replacement(bytes, &mut text, is_last).0 != DecoderResult::InputEmpty
+        {
             return None;
         }
         self.stream.replace((!is_last).then_some(decoder));

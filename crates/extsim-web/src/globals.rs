@@ -1,8 +1,8 @@
 //! The table of the globals that are simulated. Each is built when a script first touches it.
 
 use crate::scope::{Kind, Scope};
-use crate::{base64, clone, crypto, encoding, fetch, url, url_search_params};
 use crate::{abort, event, exception, performance, report, timers};
+use crate::{base64, clone, crypto, encoding, fetch, url, url_search_params};
 use extsim_realm::{Attributes, Interface, Member, Native, define_lazy, define_members};
 use rquickjs::{Ctx, Object, Result, Value};
 

@@ -152,7 +152,9 @@ impl<'a, 'js> Dictionary<'a, 'js> {
         let text = arg.string()?;
         match values.iter().find(|value| **value == text) {
             Some(value) => Ok(Some(value)),
-            None => Err(arg.type_error(&format!("The provided value '{text}' is not a valid enum value of type {name}."))),
+            None => {
+                Err(arg.type_error(&format!("The provided value '{text}' is not a valid enum value of type {name}.")))
+            }
         }
     }
 }

@@ -1,1 +1,51 @@
 //! A deterministic simulator for browser extensions.
+//!
+//! A [`Simulation`] is one browser with one [`Extension`]. It runs the extension's real code in virtual time, and
+//! tells what happens as a stream of [`Entry`] values. The same extension and [`Options`] always give the same stream.
+//!
+//! ```
+//! use extsim::{Event, Extension, Options, Simulation};
+//! use std::{sync::mpsc, time::Duration};
+//!
+//! let manifest = r#"{
+//!     "manifest_version": 3, "name": "Reminder", "version": "1.0",
+//!     "permissions": ["alarms"], "background": { "service_worker": "worker.js" }
+//! }"#;
+//! let worker = r#"
+//!     chrome.runtime.onInstalled.addListener(() => chrome.alarms.create("tea", { delayInMinutes: 240 }));
+//!     chrome.alarms.onAlarm.addListener(({ name }) => console.log(`time for ${name}`));
+//! "#;
+//! let extension = Extension::from_files([("manifest.json", manifest), ("worker.js", worker)])?;
+//!
+//! let (sender, timeline) = mpsc::channel();
+//! let mut simulation = Simulation::new(extension, Options::default(), move |entry| drop(sender.send(entry)));
+//! simulation.install();
+//! simulation.run_for(Duration::from_secs(24 * 60 * 60));
+//!
+//! let entry = timeline.try_recv()?;
+//! assert!(matches!(entry.event, Event::Console { text, .. } if text == "time for tea"));
+//! assert_eq!(entry.time.as_millis(), 4 * 60 * 60 * 1000);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod context;
+mod hub;
+mod options;
+mod pace;
+mod page;
+mod simulation;
+mod sources;
+mod worker;
+
+pub use extsim_browser::InitialStorage;
+pub use extsim_browser::net::{CannedResponse, Headers, NetError, Network, SiteError, type_of_file};
+pub use extsim_kernel::{
+    Choices, Decision, Departure, Entry, Event, Failure, FailureKind, Key, Level, Location, Question, Shuffle,
+    Strategy, Time,
+};
+pub use extsim_package::{Extension, LoadError};
+pub use extsim_realm::Limits;
+pub use options::Options;
+pub use simulation::Simulation;
+pub use sources::Sources;
+pub use url::Url;

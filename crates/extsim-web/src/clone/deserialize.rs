@@ -52,7 +52,9 @@ impl Shape {
             Shape::Set => construct("Set"),
             Shape::Error { class } => construct(class),
             Shape::Leaf(snapshot) => snapshot.restore(ctx),
-            Shape::View { class, buffer, offset, length } => new_view(class, earlier[*buffer].clone(), *offset, *length),
+            Shape::View { class, buffer, offset, length } => {
+                new_view(class, earlier[*buffer].clone(), *offset, *length)
+            }
             Shape::DomException { name, message } => new_dom_exception(ctx, name, message),
             Shape::Blob(blob) => blob.clone().into_js(ctx),
         }

@@ -39,15 +39,27 @@ struct Node {
 #[derive(Clone, Debug)]
 enum Shape {
     Object,
-    Array { length: u32 },
+    Array {
+        length: u32,
+    },
     Map,
     Set,
     /// A boxed primitive, a `Date`, a `RegExp` or an `ArrayBuffer`.
     Leaf(Snapshot),
     /// Its buffer comes before it in the list.
-    View { class: String, buffer: usize, offset: u32, length: u32 },
-    Error { class: &'static str },
-    DomException { name: String, message: String },
+    View {
+        class: String,
+        buffer: usize,
+        offset: u32,
+        length: u32,
+    },
+    Error {
+        class: &'static str,
+    },
+    DomException {
+        name: String,
+        message: String,
+    },
     Blob(Blob),
 }
 

@@ -64,7 +64,9 @@ impl<'js> Writer<'_, 'js> {
                 return Err(self.refuse(&format!("Value at index {index} does not have a transferable type.")));
             }
             if !seen.insert(object) {
-                return Err(self.refuse(&format!("ArrayBuffer at index {index} is a duplicate of an earlier ArrayBuffer.")));
+                return Err(
+                    self.refuse(&format!("ArrayBuffer at index {index} is a duplicate of an earlier ArrayBuffer."))
+                );
             }
         }
         Ok(())
@@ -88,7 +90,11 @@ impl<'js> Writer<'_, 'js> {
             Type::String => {
                 let text = to_string(value)?;
                 charge_bytes(value.ctx(), text.len())?;
-                if text.contains(char::REPLACEMENT_CHARACTER) { Item::Exact(snapshot(value)?) } else { Item::String(text) }
+                if text.contains(char::REPLACEMENT_CHARACTER) {
+                    Item::Exact(snapshot(value)?)
+                } else {
+                    Item::String(text)
+                }
             }
             _ => Item::Exact(snapshot(value)?),
         })
@@ -162,7 +168,9 @@ impl<'js> Writer<'_, 'js> {
             "ArrayBuffer" if attached(object).is_none() => {
                 return Err(self.uncloneable("An ArrayBuffer is detached and"));
             }
-            "ArrayBuffer" | "BigInt" | "Boolean" | "Date" | "Number" | "RegExp" | "String" => Shape::Leaf(snapshot(object)?),
+            "ArrayBuffer" | "BigInt" | "Boolean" | "Date" | "Number" | "RegExp" | "String" => {
+                Shape::Leaf(snapshot(object)?)
+            }
             "Error" => {
                 let name = to_string(&object.get("name")?)?;
                 Shape::Error { class: ERROR_CLASSES.into_iter().find(|class| *class == name).unwrap_or("Error") }
@@ -179,7 +187,7 @@ impl<'js> Writer<'_, 'js> {
         if let Some(blob) = host.payload::<Blob>() {
             Ok(Shape::Blob(Blob::clone(&blob)))
         } else if let Some(exception) = host.payload::<DomException>() {
-Ok(Shape::DomException { name: exception.name.clone(), message: exception.message.clone() })
+            Ok(Shape::DomException { name: exception.name.clone(), message: exception.message.clone() })
         } else if *object == object.ctx().globals() {
             Err(self.uncloneable(&format!("#<{name}>")))
         } else {

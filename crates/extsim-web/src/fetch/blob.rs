@@ -8,16 +8,15 @@ use rquickjs::{Ctx, IntoJs, Result, Value};
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub(crate) static BLOB: Interface =
-    Interface::new("Blob").constructor(0, construct_blob).members(&[
-        Member::getter("size", |call| call.returns(this(call)?.bytes.len())),
-        Member::getter("type", |call| call.returns(&this(call)?.mime_type)),
-        Member::method("arrayBuffer", 0, |call| read(call, Format::ArrayBuffer)).promise(),
-        Member::method("slice", 0, slice),
-        Member::method("stream", 0, |call| Err(unsupported(call.ctx(), "Blob.stream"))),
-        Member::method("text", 0, |call| read(call, Format::Text)).promise(),
-        Member::method("bytes", 0, |call| read(call, Format::Bytes)).promise(),
-    ]);
+pub(crate) static BLOB: Interface = Interface::new("Blob").constructor(0, construct_blob).members(&[
+    Member::getter("size", |call| call.returns(this(call)?.bytes.len())),
+    Member::getter("type", |call| call.returns(&this(call)?.mime_type)),
+    Member::method("arrayBuffer", 0, |call| read(call, Format::ArrayBuffer)).promise(),
+    Member::method("slice", 0, slice),
+    Member::method("stream", 0, |call| Err(unsupported(call.ctx(), "Blob.stream"))),
+    Member::method("text", 0, |call| read(call, Format::Text)).promise(),
+    Member::method("bytes", 0, |call| read(call, Format::Bytes)).promise(),
+]);
 
 pub(crate) static FILE: Interface = Interface::new("File").parent(&BLOB).constructor(2, construct_file).members(&[
     Member::getter("name", |call| call.returns(details(call)?.name)),
@@ -62,7 +61,7 @@ impl<'js> IntoJs<'js> for Blob {
 
 fn now(ctx: &Ctx<'_>) -> f64 {
     let host = host(ctx);
-(host.epoch() + host.now().as_millis_f64()).floor()
+    (host.epoch() + host.now().as_millis_f64()).floor()
 }
 
 fn this(call: &Call<'_>) -> Result<Rc<Blob>> {

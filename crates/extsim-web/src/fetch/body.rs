@@ -3,10 +3,10 @@
 use super::blob::Blob;
 use super::form_data::FormData;
 use super::headers::{HEADERS, Headers};
-use super::{multipart, throw_if_aborted};
 use super::read::{Format, read_later};
 use super::request::Request;
 use super::response::Response;
+use super::{multipart, throw_if_aborted};
 use crate::idl::{Arg, charge_bytes};
 use crate::unsupported;
 use crate::url_search_params::SearchParams;

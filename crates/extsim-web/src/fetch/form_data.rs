@@ -84,7 +84,9 @@ fn add<'js>(call: &Call<'js>, insert: fn(&mut Fields, String, Field)) -> Result<
     }
     let field = match (Arg::of(call, 1).payload::<Blob>(), call.optional_string(2)?) {
         (None, _) => Field::Text(call.string(1)?),
-        (Some(file), None) if file.file.is_some() => Field::File(Blob::clone(&file), Kept::new(ctx, call.arg(1)).into()),
+        (Some(file), None) if file.file.is_some() => {
+            Field::File(Blob::clone(&file), Kept::new(ctx, call.arg(1)).into())
+        }
         (Some(blob), name) => Field::File(blob.named(ctx, name.unwrap_or_else(|| "blob".into())), OnceCell::new()),
     };
     let text = if let Field::Text(text) = &field { text.len() } else { 0 };

@@ -108,7 +108,8 @@ impl Headers {
     /// Appends the headers of a `HeadersInit`.
     pub fn fill(&self, call: &Call<'_>, init: &Arg) -> Result<()> {
         let rows = init.rows()?;
-        let rows = rows.ok_or_else(|| init.not_of_type("(record<ByteString, ByteString> or sequence<sequence<ByteString>>)"))?;
+        let rows =
+            rows.ok_or_else(|| init.not_of_type("(record<ByteString, ByteString> or sequence<sequence<ByteString>>)"))?;
         rows.iter().try_for_each(|row| match &row[..] {
             [name, value] => self.append(call, &name.byte_string()?, &value.byte_string()?),
             _ => Err(call.type_error("Invalid value")),
@@ -147,7 +148,11 @@ impl Pairs for Headers {
         let names: BTreeSet<_> = list.iter().map(|(name, _)| name).collect();
         let mut pairs = names.into_iter().flat_map(|name| {
             // A cookie may hold a comma, so cookies cannot be joined.
-            let values = if name == "set-cookie" { list.values(name).map(Into::into).collect() } else { Vec::from_iter(list.get(name)) };
+            let values = if name == "set-cookie" {
+                list.values(name).map(Into::into).collect()
+            } else {
+                Vec::from_iter(list.get(name))
+            };
             values.into_iter().map(move |value| (name, value))
         });
         pairs.nth(index).map(|(name, value)| Ok((name.into(), value.into_js(ctx)?))).transpose()

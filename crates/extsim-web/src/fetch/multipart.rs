@@ -50,7 +50,12 @@ fn decode_part(ctx: &Ctx<'_>, part: &[u8]) -> Option<(String, Field)> {
     let disposition = header("content-disposition")?;
     let parameter = |wanted: &str| {
         let value = [';', ' '].iter().find_map(|before| disposition.split_once(&format!("{before}{wanted}=")))?.1;
-        Some(value.strip_prefix('"').map_or_else(|| value.split(';').next(), |quoted| quoted.split('"').next())?.to_owned())
+        Some(
+            value
+                .strip_prefix('"')
+                .map_or_else(|| value.split(';').next(), |quoted| quoted.split('"').next())?
+                .to_owned(),
+        )
     };
     let field = match parameter("filename") {
         Some(name) => {

@@ -23,9 +23,16 @@ pub(super) enum Format {
 }
 
 /// A promise that settles in a later task.
-pub(super) fn read_later<'js>(ctx: &Ctx<'js>, bytes: Arc<[u8]>, content_type: String, format: Format) -> Result<Value<'js>> {
+pub(super) fn read_later<'js>(
+    ctx: &Ctx<'js>,
+    bytes: Arc<[u8]>,
+    content_type: String,
+    format: Format,
+) -> Result<Value<'js>> {
     let (promise, pending) = Pending::new(ctx)?;
-    queue_task(ctx, TaskSource::Network, Duration::ZERO, move |ctx| pending.settle(ctx, read(ctx, bytes, &content_type, format)));
+    queue_task(ctx, TaskSource::Network, Duration::ZERO, move |ctx| {
+        pending.settle(ctx, read(ctx, bytes, &content_type, format))
+    });
     Ok(promise)
 }
 

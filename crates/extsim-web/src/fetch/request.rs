@@ -141,12 +141,19 @@ impl Options {
     }
 
     fn updated(self, call: &Call<'_>, init: &Dictionary) -> Result<Options> {
-        let choose = |member, name, values: &[_], current| -> Result<_> { Ok(init.one_of(member, name, values)?.unwrap_or(current)) };
+        let choose = |member, name, values: &[_], current| -> Result<_> {
+            Ok(init.one_of(member, name, values)?.unwrap_or(current))
+        };
         // Every request is answered as fast, so a priority is only checked.
         choose("priority", "FetchPriority", &["low", "auto", "high"], "auto")?;
         let options = Options {
             cache: choose("cache", "RequestCache", CACHE_MODES, self.cache)?,
-            credentials: choose("credentials", "RequestCredentials", &["omit", "same-origin", "include"], self.credentials)?,
+            credentials: choose(
+                "credentials",
+                "RequestCredentials",
+                &["omit", "same-origin", "include"],
+                self.credentials,
+            )?,
             integrity: init.string("integrity")?.unwrap_or(self.integrity),
             keepalive: init.boolean("keepalive")?.unwrap_or(self.keepalive),
             method: init.byte_string("method")?.map_or(Ok(self.method), |text| method(call, text))?,

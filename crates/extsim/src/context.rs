@@ -1,0 +1,162 @@
+//! One realm's way out: what its web bindings and its `chrome` object call.
+
+use crate::hub::{Hub, Task};
+use crate::{Event, Time};
+use extsim_browser::net::{Outcome, Request};
+use extsim_browser::protocol::{ApiError, Downstream, Role, Upstream};
+use extsim_browser::{ContextId, Due, MAX_LOAD_TIME};
+use extsim_kernel::{Random, TimerId};
+use extsim_package::World;
+use extsim_realm::Dead;
+use extsim_web::chrome::{self, Link};
+use extsim_web::{FetchDone, Guest, GuestTask, Host, Scope, ScriptPurpose, TaskSource};
+use serde_json::Value;
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+use url::Url;
+
+pub struct Context {
+    hub: Rc<Hub>,
+    id: ContextId,
+    role: Role,
+    /// Of the worker's script or the document.
+    url: Url,
+    /// The name of its owner's place, which its lanes are named after.
+    place: Arc<str>,
+    /// Its name in the timeline.
+    label: Arc<str>,
+    random: RefCell<Random>,
+    request_count: Cell<u32>,
+}
+
+impl Context {
+    pub fn new(hub: &Rc<Hub>, id: ContextId, url: Url) -> Rc<Context> {
+        let place = hub.connection(id.owner).expect("an owner is connected before it runs").place;
+        let label = match id.world {
+            World::Main => place.clone(),
+            World::Isolated => format!("{place} (isolated)").into(),
+            World::UserScript => format!("{place} (user script)").into(),
+        };
+        let (role, random) = (hub.browser.borrow().role(id), RefCell::new(hub.random_stream(&label)));
+        Rc::new(Context { hub: hub.clone(), id, role, url, place, label, random, request_count: Cell::new(0) })
+    }
+
+    /// Puts a scope under this context's content security policy.
+    pub fn restrict(&self, scope: Scope) -> Scope {
+        match self.hub.browser.borrow().script_directive(self.id) {
+            Some(directive) => scope.refuse_eval(&directive),
+            None => scope,
+        }
+    }
+
+    /// Gives a new realm its `chrome` object, or reports the limit that kept it from being made.
+    pub fn adopt(self: &Rc<Self>, made: Result<Guest, Dead>) -> Option<Guest> {
+        let guest = made.map_err(|Dead(failure)| self.log(Event::Error(failure))).ok()?;
+        let (extension, grants) = (self.hub.extension.clone(), self.hub.browser.borrow().grants().clone());
+        guest.run(|ctx| chrome::install(ctx, chrome::context_kind(self.role), extension, &grants, self.clone()));
+        Some(guest)
+    }
+
+    /// Hands a message from the browser to the realm's `chrome` object.
+    pub fn deliver(&self, guest: &Guest, message: Downstream) {
+        match &message {
+            _ if !self.hub.verbose => {}
+            Downstream::Event { name, args, .. } => self.log(Event::Dispatch { name, args: args.clone() }),
+            Downstream::Reply { name, result, .. } => self.log(Event::Reply {
+                name,
+                result: result.as_ref().ok().and_then(|values| values.first().cloned()),
+                error: result.as_ref().err().map(ApiError::to_string),
+            }),
+            _ => {}
+        }
+        guest.run(|ctx| chrome::deliver(ctx, message));
+    }
+
+    pub fn load_script(&self, url: &Url, is_module: bool) -> Result<Arc<str>, String> {
+        let text = self.hub.browser.borrow_mut().read_script(self.id, &self.url, url, is_module)?;
+        self.hub.sources.remember(url, &text);
+        Ok(text)
+    }
+
+    /// A failure in a page's main world is the page's own, unless it is in one of the extension's files.
+    fn blames_the_page(&self, failure: &crate::Failure) -> bool {
+        let is_ours = |location: &crate::Location| location.url.starts_with(self.hub.extension.origin());
+        self.role == Role::WebPage && !failure.location.as_ref().is_some_and(is_ours)
+    }
+}
+
+impl Host for Context {
+    fn now(&self) -> Time {
+        self.hub.scheduler.borrow_mut().advance_to(self.hub.pace.read_clock());
+        self.hub.now()
+    }
+
+    fn epoch(&self) -> f64 {
+        self.hub.browser.borrow().settings().epoch_millis
+    }
+
+    fn fill_random(&self, bytes: &mut [u8]) {
+        self.random.borrow_mut().fill(bytes);
+    }
+
+    fn log(&self, event: Event) {
+        let event = match event {
+            Event::Error(failure) if self.blames_the_page(&failure) => Event::PageError(failure),
+            event => event,
+        };
+        self.hub.log(&self.label, event);
+    }
+
+    fn queue(&self, source: TaskSource, delay: Duration, task: GuestTask) -> TimerId {
+        let lane = format!("{} {}", self.place, source.name());
+        self.hub.schedule(Due::At(self.hub.now() + delay), &lane, source.name(), Task::Guest { context: self.id, task })
+    }
+
+    fn cancel(&self, task: TimerId) {
+        let cancelled = self.hub.scheduler.borrow_mut().cancel(task);
+        drop(cancelled);
+    }
+
+    fn read_script(&self, url: &Url, purpose: ScriptPurpose) -> Result<Arc<str>, String> {
+        self.load_script(url, purpose != ScriptPurpose::ImportScripts)
+    }
+
+    fn fetch(&self, request: Request, done: FetchDone) {
+        let Outcome { result, delay } = self.hub.browser.borrow().fetch(&request);
+        let ended = Event::Request {
+            method: request.method,
+            url: request.url.into(),
+            status: result.as_ref().ok().map(|response| response.status),
+            error: result.as_ref().err().map(ToString::to_string),
+        };
+        let in_flight = self.hub.requests.start();
+        let task: GuestTask = Box::new(move |ctx| {
+            drop(in_flight);
+            extsim_web::host(ctx).log(ended);
+            done(ctx, result)
+        });
+        // Responses keep no order among themselves, so each has its own lane.
+        self.request_count.update(|count| count + 1);
+        let lane = format!("{} request {}", self.label, self.request_count.get());
+        let due = if delay.is_zero() { Due::Within(MAX_LOAD_TIME) } else { Due::At(self.hub.now() + delay) };
+        self.hub.schedule(due, &lane, "response", Task::Guest { context: self.id, task });
+    }
+}
+
+impl Link for Context {
+    fn send(&self, message: Upstream) {
+        if let (true, Upstream::Call { name, args, .. }) = (self.hub.verbose, &message) {
+            self.log(Event::Call { name, args: args.clone() });
+        }
+        self.hub.send(self.id, message);
+    }
+
+    fn call_now(&self, name: &'static str, args: Vec<Value>) -> Result<Option<Value>, ApiError> {
+        if self.hub.verbose {
+            self.log(Event::Call { name, args: args.clone() });
+        }
+        self.hub.browser.borrow().call_now(self.id, name, args)
+    }
+}

@@ -1,0 +1,186 @@
+//! Joins the browser model to the scheduler. Every context reaches both through the hub, and no borrow of either is
+//! held while JavaScript runs.
+
+use crate::pace::Pace;
+use crate::{Entry, Event, Extension, Limits, Options, Sources, Time};
+use extsim_browser::protocol::{Downstream, Upstream};
+use extsim_browser::{Browser, ContextId, Due, Effect, Input, Owner, Settings, WakeupId};
+use extsim_kernel::{Lane, Random, Scheduler, TimerId};
+use extsim_web::GuestTask;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// The longest that a hop inside the browser takes, on any schedule.
+const MAX_HOP_TIME: Duration = Duration::from_millis(50);
+
+pub enum Task {
+    ToBrowser {
+        from: ContextId,
+        message: Upstream,
+    },
+    ToContext {
+        to: ContextId,
+        message: Downstream,
+    },
+    Wake(WakeupId),
+    /// Work that a context queued for itself, such as a timer.
+    Guest {
+        context: ContextId,
+        task: GuestTask,
+    },
+    /// The next step in loading a document.
+    Load(Owner),
+}
+
+/// The two lanes of an owner. They are named after its place, and its successors there use the same ones.
+#[derive(Clone)]
+pub struct Connection {
+    pub place: Arc<str>,
+    outbound: Lane,
+    inbound: Lane,
+}
+
+/// Knows whether any fetch still waits for its response.
+#[derive(Default)]
+pub struct Requests(Rc<()>);
+
+impl Requests {
+    /// The request is in flight until this is dropped.
+    pub fn start(&self) -> Rc<()> {
+        self.0.clone()
+    }
+
+    pub fn any_in_flight(&self) -> bool {
+        Rc::strong_count(&self.0) > 1
+    }
+}
+
+pub struct Hub {
+    pub scheduler: RefCell<Scheduler<Task>>,
+    pub browser: RefCell<Browser>,
+    pub extension: Arc<Extension>,
+    pub limits: Limits,
+    pub verbose: bool,
+    pub sources: Sources,
+    pub pace: Pace,
+    pub requests: Requests,
+    seed: u64,
+    connections: RefCell<BTreeMap<Owner, Connection>>,
+    wakeups: RefCell<BTreeMap<WakeupId, TimerId>>,
+    random_streams: RefCell<BTreeMap<Arc<str>, u32>>,
+    sink: RefCell<Box<dyn FnMut(Entry)>>,
+}
+
+impl Hub {
+    pub fn new(extension: Arc<Extension>, options: Options, sink: Box<dyn FnMut(Entry)>) -> Hub {
+        let Options { seed, choices, network, storage, limits, verbose } = options;
+        let mut settings = Settings::default();
+        (settings.seed, settings.network, settings.storage) = (seed, network, storage);
+        Hub {
+            scheduler: RefCell::new(Scheduler::new(choices)),
+            browser: RefCell::new(Browser::new(extension.clone(), settings)),
+            extension,
+            limits,
+            verbose,
+            sources: Sources::default(),
+            pace: Pace::default(),
+            requests: Requests::default(),
+            seed,
+            connections: RefCell::default(),
+            wakeups: RefCell::default(),
+            random_streams: RefCell::default(),
+            sink: RefCell::new(sink),
+        }
+    }
+
+    pub fn now(&self) -> Time {
+        self.scheduler.borrow().now()
+    }
+
+    pub fn log(&self, context: &Arc<str>, event: Event) {
+        if self.verbose || !event.is_detail() {
+            (self.sink.borrow_mut())(Entry { event, time: self.now(), context: context.clone() });
+        }
+    }
+
+    /// `None` once the owner has closed.
+    pub fn connection(&self, owner: Owner) -> Option<Connection> {
+        self.connections.borrow().get(&owner).cloned()
+    }
+
+    /// A stream for the next context with this label, which no other context's draws can shift.
+    pub fn random_stream(&self, label: &Arc<str>) -> Random {
+        let mut streams = self.random_streams.borrow_mut();
+        let count = streams.entry(label.clone()).or_default();
+        *count += 1;
+        Random::new(self.seed, &format!("{label} {count}"))
+    }
+
+    pub fn tell_browser(&self, input: Input) {
+        if let Input::Wake(id) = &input {
+            self.wakeups.borrow_mut().remove(id);
+        }
+        let effects = self.browser.borrow_mut().handle(self.now(), input);
+        for effect in effects {
+            self.apply(effect);
+        }
+    }
+
+    /// Sends a message from a context to the browser.
+    pub fn send(&self, from: ContextId, message: Upstream) {
+        if let Some(Connection { outbound, .. }) = self.connection(from.owner) {
+            self.scheduler.borrow_mut().post(outbound, message.operation(), Task::ToBrowser { from, message });
+        }
+    }
+
+    /// Sends an owner's last message, and drops its timers.
+    pub fn disconnect(&self, owner: Owner) {
+        self.send(owner.main_world(), Upstream::Closed);
+        self.connections.borrow_mut().remove(&owner);
+        self.scheduler.borrow_mut().cancel_if(|it| matches!(it, Task::Guest { context, .. } if context.owner == owner));
+    }
+
+    /// Queues a task on the lane of this name.
+    pub fn schedule(&self, due: Due, lane: &str, operation: &'static str, task: Task) -> TimerId {
+        let mut scheduler = self.scheduler.borrow_mut();
+        match due {
+            Due::At(time) => {
+                let lane = scheduler.lane(lane, Duration::ZERO);
+                scheduler.post_at(time, lane, operation, task)
+            }
+            Due::Within(max_latency) => {
+                let lane = scheduler.lane(lane, max_latency);
+                scheduler.post(lane, operation, task)
+            }
+        }
+    }
+
+    fn apply(&self, effect: Effect) {
+        match effect {
+            Effect::Connect { owner, place } => {
+                let mut scheduler = self.scheduler.borrow_mut();
+                let outbound = scheduler.lane(&format!("from {place}"), MAX_HOP_TIME);
+                let inbound = scheduler.lane(&format!("to {place}"), MAX_HOP_TIME);
+                self.connections.borrow_mut().insert(owner, Connection { place: place.into(), outbound, inbound });
+            }
+            Effect::Send { to, message } => {
+                if let Some(Connection { inbound, .. }) = self.connection(to.owner) {
+                    self.scheduler.borrow_mut().post(inbound, message.operation(), Task::ToContext { to, message });
+                }
+            }
+            Effect::Schedule { id, due, lane, operation } => {
+                let timer = self.schedule(due, &lane, operation, Task::Wake(id));
+                self.wakeups.borrow_mut().insert(id, timer);
+            }
+            Effect::Cancel(id) => {
+                if let Some(timer) = self.wakeups.borrow_mut().remove(&id) {
+                    self.scheduler.borrow_mut().cancel(timer);
+                }
+            }
+            Effect::Log { place, event } => self.log(&place.into(), event),
+        }
+    }
+}

@@ -1,0 +1,30 @@
+use crate::{Choices, InitialStorage, Limits, Network};
+
+/// How a simulation is set up. Start from the default and set what differs.
+#[non_exhaustive]
+pub struct Options {
+    /// Seeds `Math.random`, `crypto` and the IDs that the browser draws. It does not affect the schedule.
+    pub seed: u64,
+    /// Decides the schedule. The default is calm.
+    pub choices: Choices,
+    pub network: Network,
+    /// What `chrome.storage` holds before the extension's code first runs.
+    pub storage: InitialStorage,
+    /// For each worker and each page.
+    pub limits: Limits,
+    /// Also report API calls, events, requests and the worker's starts and stops.
+    pub verbose: bool,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            seed: 0,
+            choices: Choices::calm(),
+            network: Network::default(),
+            storage: InitialStorage::default(),
+            limits: Limits::default(),
+            verbose: false,
+        }
+    }
+}

@@ -1,0 +1,164 @@
+use crate::hub::{Hub, Task};
+use crate::pace::MAX_TASKS_WITHOUT_PAUSE;
+use crate::page::PageRunner;
+use crate::worker::WorkerRunner;
+use crate::{Departure, Entry, Event, Extension, Failure, FailureKind, Options, Sources, Time};
+use extsim_browser::protocol::Downstream;
+use extsim_browser::{ContextId, Input, Owner, UserAction};
+use extsim_package::World;
+use extsim_web::GuestTask;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+use url::Url;
+
+/// How long start-up work is waited for, if it never ends by itself.
+const MAX_START_UP_TIME: Duration = Duration::from_secs(30);
+
+/// The running code of one owner: the worker or a document.
+pub(crate) trait Runner {
+    fn receive(&mut self, world: World, message: Downstream);
+    fn run(&mut self, world: World, task: GuestTask);
+    fn continue_loading(&mut self) {}
+    /// Whether a limit has ended its code.
+    fn is_dead(&self) -> bool;
+}
+
+/// One browser, with one window that shows `about:blank`, and one extension.
+pub struct Simulation {
+    hub: Rc<Hub>,
+    runners: BTreeMap<Owner, Box<dyn Runner>>,
+    /// Set by a storm of tasks. Nothing runs after it.
+    is_halted: bool,
+}
+
+impl Simulation {
+    /// Starts the browser. `sink` gets each entry of the timeline as it happens.
+    pub fn new(extension: Arc<Extension>, options: Options, sink: impl FnMut(Entry) + 'static) -> Simulation {
+        let hub = Rc::new(Hub::new(extension, options, Box::new(sink)));
+        Simulation { hub, runners: BTreeMap::new(), is_halted: false }
+    }
+
+    /// Installs the extension, and runs until it has nothing to do but wait for timers and alarms.
+    pub fn install(&mut self) {
+        self.hub.tell_browser(Input::User(UserAction::Install));
+        let limit = self.now() + MAX_START_UP_TIME;
+        loop {
+            let deadline = if self.hub.requests.any_in_flight() { limit } else { self.now().min(limit) };
+            if !self.step(deadline) {
+                break;
+            }
+        }
+    }
+
+    /// Opens a tab, as the user would. The page loads when the simulation next runs.
+    pub fn open_tab(&mut self, url: Url) {
+        self.hub.tell_browser(Input::User(UserAction::OpenTab(url)));
+    }
+
+    /// Runs all that is due within this much virtual time, the last instant included.
+    pub fn run_for(&mut self, duration: Duration) {
+        let deadline = self.now() + duration;
+        while self.step(deadline) {}
+        if !self.is_halted {
+            self.hub.scheduler.borrow_mut().advance_to(deadline);
+        }
+    }
+
+    pub fn now(&self) -> Time {
+        self.hub.now()
+    }
+
+    pub fn sources(&self) -> Sources {
+        self.hub.sources.clone()
+    }
+
+    /// How the schedule has differed from the calm one. Give them to [`Choices::replayed`](crate::Choices::replayed)
+    /// to repeat the run.
+    pub fn departures(&self) -> Vec<Departure> {
+        self.hub.scheduler.borrow().choices().departures().to_vec()
+    }
+
+    /// Runs one task, if one is due by the deadline.
+    fn step(&mut self, deadline: Time) -> bool {
+        let before = self.now();
+        let next = if self.is_halted { None } else { self.hub.scheduler.borrow_mut().next(deadline) };
+        let Some(task) = next else { return false };
+        if self.now() > before {
+            self.hub.pace.pause();
+        }
+        match self.hub.pace.start_task(self.now()) {
+            Some(start) => self.hub.scheduler.borrow_mut().advance_to(start),
+            None => self.halt(&task),
+        }
+        if !self.is_halted {
+            self.perform(task);
+        }
+        true
+    }
+
+    fn perform(&mut self, task: Task) {
+        match task {
+            Task::ToBrowser { from, message } => self.hub.tell_browser(Input::Message { from, message }),
+            Task::Wake(id) => self.hub.tell_browser(Input::Wake(id)),
+            Task::ToContext { to, message } => self.deliver(to, message),
+            Task::Guest { context, task } => self.with_runner(context.owner, |runner| runner.run(context.world, task)),
+            Task::Load(owner) => self.with_runner(owner, |runner| runner.continue_loading()),
+        }
+    }
+
+    fn deliver(&mut self, ContextId { owner, world }: ContextId, message: Downstream) {
+        let runner: Box<dyn Runner> = match message {
+            Downstream::StartWorker { url, is_module } => {
+                Box::new(WorkerRunner::start(&self.hub, owner, url, is_module))
+            }
+            Downstream::OpenDocument(source) => Box::new(PageRunner::open(&self.hub, owner, *source)),
+            Downstream::Close => return self.close(owner),
+            message => return self.with_runner(owner, |runner| runner.receive(world, message)),
+        };
+        self.runners.insert(owner, runner);
+        self.with_runner(owner, |_| {});
+    }
+
+    /// Does nothing if the owner has closed, and closes it if its code goes past a limit.
+    fn with_runner(&mut self, owner: Owner, work: impl FnOnce(&mut dyn Runner)) {
+        let Some(runner) = self.runners.get_mut(&owner) else { return };
+        work(runner.as_mut());
+        if runner.is_dead() {
+            self.close(owner);
+        }
+    }
+
+    fn close(&mut self, owner: Owner) {
+        self.runners.remove(&owner);
+        self.hub.disconnect(owner);
+    }
+
+    fn halt(&mut self, task: &Task) {
+        self.is_halted = true;
+        let (owner, operation) = match task {
+            Task::ToBrowser { from, message } => (Some(from.owner), message.operation()),
+            Task::ToContext { to, message } => (Some(to.owner), message.operation()),
+            Task::Guest { context, .. } => (Some(context.owner), "a task of its own"),
+            Task::Load(owner) => (Some(*owner), "a page load"),
+            Task::Wake(_) => (None, "a task of the browser"),
+        };
+        let place = owner.and_then(|owner| self.hub.connection(owner)).map_or("browser".into(), |it| it.place);
+        let message = format!(
+            "{MAX_TASKS_WITHOUT_PAUSE} tasks followed each other with no pause, so the run was stopped. They may be \
+             triggering each other without end. The last was {operation}."
+        );
+        let failure = Failure { kind: FailureKind::LimitExceeded, message, location: None, stack: None };
+        self.hub.log(&place, Event::Error(failure));
+    }
+}
+
+/// Queued tasks may hold on to their context, which holds the hub.
+impl Drop for Simulation {
+    fn drop(&mut self) {
+        self.runners.clear();
+        let scheduler = self.hub.scheduler.replace(extsim_kernel::Scheduler::new(crate::Choices::calm()));
+        drop(scheduler);
+    }
+}

@@ -1,0 +1,71 @@
+//! Runs one life of the service worker.
+
+use crate::context::Context;
+use crate::hub::Hub;
+use crate::simulation::Runner;
+use crate::{Event, Failure, FailureKind};
+use extsim_browser::Owner;
+use extsim_browser::protocol::{Downstream, Upstream, WorkerReport};
+use extsim_package::World;
+use extsim_realm::Engine;
+use extsim_web::chrome::Link;
+use extsim_web::{Guest, GuestTask, Host, Scope};
+use std::rc::Rc;
+use url::Url;
+
+pub struct WorkerRunner {
+    context: Rc<Context>,
+    /// `None` if the limits leave no room for a realm.
+    guest: Option<Guest>,
+}
+
+impl WorkerRunner {
+    pub fn start(hub: &Rc<Hub>, owner: Owner, url: Url, is_module: bool) -> WorkerRunner {
+        let context = Context::new(hub, owner.main_world(), url.clone());
+        let scope = context.restrict(Scope::service_worker(url.clone()));
+        let guest = context.adopt(Guest::new(&Engine::new(hub.limits), context.clone(), scope));
+        if let Some(guest) = &guest {
+            let succeeded = if is_module { guest.run_module(&url) } else { run_classic(&context, guest, &url) };
+            context.send(Upstream::Worker(WorkerReport::Evaluated { succeeded }));
+        }
+        WorkerRunner { context, guest }
+    }
+}
+
+fn run_classic(context: &Context, guest: &Guest, url: &Url) -> bool {
+    match context.load_script(url, false) {
+        Ok(source) => guest.run_script(url, &source),
+        Err(reason) => {
+            let message = format!("The worker's script {url} failed to load: {reason}");
+            context.log(Event::Error(Failure {
+                kind: FailureKind::UncaughtException,
+                message,
+                location: None,
+                stack: None,
+            }));
+            false
+        }
+    }
+}
+
+impl Runner for WorkerRunner {
+    fn receive(&mut self, _: World, message: Downstream) {
+        let Some(guest) = &self.guest else { return };
+        let context = self.context.clone();
+        match message {
+            Downstream::InstallWorker => context.send(Upstream::Worker(WorkerReport::Installed { succeeded: true })),
+            Downstream::ActivateWorker => context.send(Upstream::Worker(WorkerReport::Activated)),
+            message => context.deliver(guest, message),
+        }
+    }
+
+    fn run(&mut self, _: World, task: GuestTask) {
+        if let Some(guest) = &self.guest {
+            guest.run(task);
+        }
+    }
+
+    fn is_dead(&self) -> bool {
+        self.guest.as_ref().is_none_or(Guest::is_dead)
+    }
+}
