@@ -54,11 +54,6 @@ impl Browser {
         matches!(self.worker.phase, Phase::Starting | Phase::Running).then(|| self.worker_context())
     }
 
-    /// Whether the worker's script is yet to run for the first time, so that nobody knows what it will listen to.
-    pub(crate) fn worker_is_registering(&self) -> bool {
-        self.worker.phase == Phase::Starting && !self.worker.is_installed
-    }
-
     /// Runs `errand` once the worker's script has run, starting the worker if need be, and resets the idle timer.
     /// The errand gets `None` if there is no worker or it failed to start.
     pub(crate) fn with_worker(&mut self, errand: impl FnOnce(&mut Browser, Option<ContextId>) + 'static) {

@@ -69,6 +69,7 @@ impl Context {
                 result: result.as_ref().ok().and_then(|values| values.first().cloned()),
                 error: result.as_ref().err().map(ApiError::to_string),
             }),
+            Downstream::Channel(_, notice) => self.log(notice.detail()),
             _ => {}
         }
         guest.run(|ctx| chrome::deliver(ctx, message));
@@ -147,8 +148,11 @@ impl Host for Context {
 
 impl Link for Context {
     fn send(&self, message: Upstream) {
-        if let (true, Upstream::Call { name, args, .. }) = (self.hub.verbose, &message) {
-            self.log(Event::Call { name, args: args.clone() });
+        match &message {
+            _ if !self.hub.verbose => {}
+            Upstream::Call { name, args, .. } => self.log(Event::Call { name, args: args.clone() }),
+            Upstream::Channel(_, request) => request.detail().into_iter().for_each(|call| self.log(call)),
+            _ => {}
         }
         self.hub.send(self.id, message);
     }
