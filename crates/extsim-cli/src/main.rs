@@ -1,3 +1,5 @@
-//! The extsim command.
+use std::process::ExitCode;
 
-fn main() {}
+fn main() -> ExitCode {
+    ExitCode::from(extsim_cli::main(std::env::args_os()))
+}

@@ -1,0 +1,81 @@
+//! The command line.
+
+use crate::duration::Length;
+use crate::urls::{Origin, PageUrl};
+use clap::{Args, Parser};
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  extsim run dist
+      Install the extension in dist/ and run it for a minute
+  extsim run dist --open https://example.com/ --for 7d
+      Run its content scripts on a blank page, then a week of its alarms
+  extsim run build.zip --site http://a.test=fixtures --open http://a.test/
+      Serve a folder as a site and open it
+  extsim run dist --shuffle --seed 7 --json
+      Try another legal order of events, and print JSON lines
+
+Exit status:
+  0  clean
+  1  the extension failed
+  2  bad input or usage
+  3  no failure, but something unsupported was used";
+
+#[derive(Parser)]
+#[command(name = "extsim", bin_name = "extsim", version, after_help = EXAMPLES)]
+#[command(about = "Run browser extensions without a browser, in virtual time")]
+pub enum Command {
+    /// Install an extension, run it, and print what happens
+    #[command(after_help = EXAMPLES)]
+    Run(SimulationArgs),
+}
+
+/// What every command that simulates an extension takes.
+#[derive(Args)]
+pub struct SimulationArgs {
+    /// A Manifest V3 extension: its folder, its manifest.json, a .zip or a .crx
+    pub path: PathBuf,
+
+    /// Serve a folder as an origin (repeatable)
+    #[arg(long = "site", value_name = "ORIGIN=DIR", value_parser = site)]
+    pub sites: Vec<(Origin, PathBuf)>,
+
+    /// Open a tab once the extension has started (repeatable)
+    #[arg(long, value_name = "URL")]
+    pub open: Vec<PageUrl>,
+
+    /// Virtual time to run for, such as 500ms, 90s, 30m or 7d [default: 1m]
+    #[arg(long = "for", value_name = "DURATION", allow_hyphen_values = true)]
+    pub length: Option<Length>,
+
+    /// Seed for the extension's random numbers and for --shuffle [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub seed: Option<u64>,
+
+    /// Let the seed choose among the tasks that are ready
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_possible_values = true)]
+    pub shuffle: Option<bool>,
+
+    /// Print one JSON object a line
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_possible_values = true)]
+    pub json: Option<bool>,
+
+    /// Also show each API call, event, request, and worker start and stop
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(short, hide_possible_values = true)]
+    pub verbose: Option<bool>,
+
+    /// Read options from this file [default: extsim.json in the extension, beside it, or here]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+}
+
+fn site(text: &str) -> Result<(Origin, PathBuf), String> {
+    match text.split_once('=') {
+        Some((origin, folder)) if !folder.is_empty() => Ok((origin.parse()?, folder.into())),
+        _ => Err("give an origin and a folder, such as http://a.test=fixtures".into()),
+    }
+}

@@ -1,0 +1,33 @@
+//! The `extsim` command, as a function that another program can call in its own process.
+
+mod args;
+mod config;
+mod duration;
+mod report;
+mod run;
+mod settings;
+mod status;
+mod terminal;
+mod urls;
+
+use args::Command;
+use clap::Parser;
+use status::Status;
+use std::ffi::OsString;
+
+/// Runs a command line, whose first item is the program's name, and returns the exit status.
+pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let outcome = match Command::try_parse_from(args) {
+        Ok(Command::Run(args)) => run::run(args),
+        Err(usage) => {
+            // With the output closed there is nobody left to tell.
+            let _ = usage.print();
+            Ok(if usage.use_stderr() { Status::BadInput } else { Status::Clean })
+        }
+    };
+    let status = outcome.unwrap_or_else(|error| {
+        terminal::complain(&format!("{error:#}"));
+        Status::BadInput
+    });
+    status as u8
+}

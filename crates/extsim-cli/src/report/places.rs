@@ -1,0 +1,47 @@
+//! Names places in scripts so that an editor can open them.
+
+use super::excerpt;
+use crate::config::folder_or_archive;
+use crate::terminal::plain;
+use extsim::{Location, Sources};
+use percent_encoding::percent_decode_str;
+use std::path::{Path, PathBuf};
+use url::Url;
+
+pub struct Places {
+    /// The extension's folder. Empty for an archive, whose files go by their names inside it.
+    folder: PathBuf,
+    pub sources: Option<Sources>,
+}
+
+impl Places {
+    pub fn new(extension: &Path) -> Places {
+        let folder = Some(folder_or_archive(extension)).filter(|path| path.is_dir());
+        Places { folder: folder.unwrap_or(Path::new("")).into(), sources: None }
+    }
+
+    pub fn name(&self, Location { url, line, column }: &Location) -> String {
+        format!("{}:{line}:{column}", plain(&self.file(url).unwrap_or_else(|| url.clone())))
+    }
+
+    pub fn excerpt(&self, location: &Location) -> Vec<String> {
+        let source = self.sources.as_ref().and_then(|sources| sources.text(&location.url));
+        source.map(|source| excerpt::lines(&source, location.line, location.column)).unwrap_or_default()
+    }
+
+    /// A line of a stack trace, such as `at save (chrome-extension://id/a.js:1:2)`, with its URL as a path.
+    pub fn frame(&self, frame: &str) -> String {
+        let frame = frame.trim();
+        let as_path = || {
+            let (before, url) = frame.split_at(frame.find("chrome-extension://")?);
+            Some(format!("{before}{}", self.file(url)?))
+        };
+        plain(&as_path().unwrap_or_else(|| frame.into()))
+    }
+
+    fn file(&self, url: &str) -> Option<String> {
+        let url = Url::parse(url).ok().filter(|url| url.scheme() == "chrome-extension")?;
+        let path = percent_decode_str(url.path().trim_start_matches('/')).decode_utf8_lossy();
+        Some(self.folder.join(&*path).display().to_string())
+    }
+}

@@ -1,0 +1,60 @@
+//! The lines around the timeline.
+
+use super::places::Places;
+use super::tally::{Folded, Tally};
+use crate::duration::Length;
+use crate::settings::Settings;
+use crate::status::Status;
+use crate::terminal::{BOLD, DIM, GREEN, RED, YELLOW, paint, plain};
+use extsim::Time;
+
+const MOST_LISTED: usize = 20;
+
+pub fn heading(title: &str, settings: &Settings) -> String {
+    let mut facts = vec![format!("seed {}", settings.seed)];
+    facts.extend(settings.shuffle.then(|| "shuffled".into()));
+    facts.extend(settings.config_file.as_ref().map(|file| format!("using {}", file.display())));
+    format!("{} {}\n\n", paint(BOLD, plain(title)), paint(DIM, format!("({})", plain(&facts.join(", ")))))
+}
+
+pub fn closing(tally: &Tally, places: &Places, end: Time) -> String {
+    let mut text = String::from("\n");
+    text += &section("Errors", &tally.errors, places);
+    text += &section("Accepted errors", &tally.accepted, places);
+    text += &section("Not simulated", &tally.unsupported, places);
+    for unused in tally.unused_accepts() {
+        text += &format!("No error matched \"{}\" in `accept`.\n\n", plain(unused));
+    }
+
+    let verdict = match tally.status() {
+        Status::Clean => paint(GREEN, "Passed"),
+        Status::Unsupported => paint(YELLOW.bold(), "Incomplete"),
+        Status::Failed | Status::BadInput => paint(RED, "Failed"),
+    };
+    let others = [
+        (tally.accepted.total(), "accepted error"),
+        (tally.unsupported.iter().len() as u64, "unsupported feature"),
+        (tally.warnings, "warning"),
+        (tally.page_errors.total(), "page error"),
+    ];
+    let counts = [(tally.errors.total(), "error")].into_iter().chain(others.into_iter().filter(|(n, _)| *n > 0));
+    let counts: Vec<_> = counts.map(|(n, noun)| format!("{n} {noun}{}", if n == 1 { "" } else { "s" })).collect();
+    text + &format!("{verdict}: {} in {} of virtual time\n", counts.join(", "), Length(end - Time::ZERO))
+}
+
+fn section(title: &str, list: &Folded, places: &Places) -> String {
+    let Some(highest) = list.iter().map(|(_, fold)| fold.count).max() else {
+        return String::new();
+    };
+    let digits = highest.to_string().len();
+    let mut text = paint(BOLD, title) + "\n";
+    for (message, fold) in list.iter().take(MOST_LISTED) {
+        let place = fold.location.as_ref().map(|location| paint(DIM, format!("  {}", places.name(location))));
+        let message = plain(message.lines().next().unwrap_or_default());
+        text += &format!("  {:digits$}× {message}{}\n", fold.count, place.unwrap_or_default());
+    }
+    if list.iter().len() > MOST_LISTED {
+        text += &format!("  and {} more\n", list.iter().len() - MOST_LISTED);
+    }
+    text + "\n"
+}

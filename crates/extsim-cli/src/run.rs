@@ -1,0 +1,28 @@
+//! `extsim run`.
+
+use crate::args::SimulationArgs;
+use crate::report::Report;
+use crate::settings::Settings;
+use crate::status::Status;
+use anyhow::{Context, Result};
+use extsim::{Extension, Simulation};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub fn run(args: SimulationArgs) -> Result<Status> {
+    let settings = Settings::resolve(args)?;
+    let extension = Extension::load(&settings.path)?;
+    let report = Rc::new(RefCell::new(Report::new(&settings)));
+    let sink = Rc::clone(&report);
+    let title = format!("{} {}", extension.manifest().name, extension.manifest().version);
+    let mut simulation = Simulation::new(extension, settings.options(), move |entry| sink.borrow_mut().add(&entry));
+    report.borrow_mut().start(&title, &settings, simulation.sources());
+
+    simulation.install();
+    for url in &settings.open {
+        simulation.open_tab(url.clone());
+    }
+    simulation.run_for(settings.length);
+
+    report.borrow_mut().finish(simulation.now()).context("cannot write the output")
+}

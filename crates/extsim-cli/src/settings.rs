@@ -1,0 +1,77 @@
+//! The options of a run: the flags laid over the config file.
+
+use crate::args::SimulationArgs;
+use crate::config::Config;
+use anyhow::{Context, Result, ensure};
+use extsim::{Choices, InitialStorage, Network, Options, Shuffle};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use url::Url;
+
+const DEFAULT_LENGTH: Duration = Duration::from_secs(60);
+
+pub struct Settings {
+    pub path: PathBuf,
+    pub config_file: Option<PathBuf>,
+    pub open: Vec<Url>,
+    pub length: Duration,
+    pub seed: u64,
+    pub shuffle: bool,
+    pub json: bool,
+    pub accept: Vec<String>,
+    verbose: bool,
+    network: Network,
+    storage: InitialStorage,
+}
+
+impl Settings {
+    pub fn resolve(args: SimulationArgs) -> Result<Settings> {
+        let config_file = args.config.or_else(|| Config::find(&args.path));
+        let config = config_file.as_deref().map(Config::read).transpose()?.unwrap_or_default();
+        let file = config_file.as_deref().unwrap_or(Path::new(""));
+        let base = file.parent().unwrap_or(file);
+
+        let mut sites = BTreeMap::new();
+        for (origin, folder) in args.sites {
+            ensure!(!sites.contains_key(&origin), "--site gives {} twice", origin.0);
+            sites.insert(origin, (folder, "--site".to_owned()));
+        }
+        for (origin, folder) in config.sites {
+            sites.entry(origin).or_insert_with(|| (base.join(folder), file.display().to_string()));
+        }
+        let mut network = Network::default();
+        for (origin, (folder, source)) in sites {
+            network.add_site(&origin.0, &folder).with_context(|| format!("{source}: cannot serve {}", origin.0))?;
+        }
+        for (index, response) in config.responses.into_iter().enumerate() {
+            let place = || format!("{}: responses[{index}]", file.display());
+            network.add_response(response.load(base).with_context(place)?);
+        }
+
+        let open = if args.open.is_empty() { config.open } else { args.open };
+        Ok(Settings {
+            path: args.path,
+            open: open.into_iter().map(|page| page.0).collect(),
+            length: args.length.or(config.length).map_or(DEFAULT_LENGTH, |length| length.0),
+            seed: args.seed.unwrap_or(config.seed),
+            shuffle: args.shuffle.unwrap_or(config.shuffle),
+            json: args.json.unwrap_or(config.json),
+            verbose: args.verbose.unwrap_or(config.verbose),
+            accept: config.accept.into_iter().map(|accepted| accepted.0).collect(),
+            storage: config.storage,
+            network,
+            config_file,
+        })
+    }
+
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.seed = self.seed;
+        options.choices = if self.shuffle { Choices::seeded(Shuffle::new(self.seed)) } else { Choices::calm() };
+        options.network = self.network.clone();
+        options.verbose = self.verbose;
+        options.storage = self.storage.clone();
+        options
+    }
+}
