@@ -5,6 +5,12 @@ use rquickjs::{Object, Result, Value};
 
 pub struct Dictionary<'js>(Option<Object<'js>>);
 
+impl<'js> From<Option<Object<'js>>> for Dictionary<'js> {
+    fn from(object: Option<Object<'js>>) -> Self {
+        Dictionary(object)
+    }
+}
+
 impl<'js> Dictionary<'js> {
     /// The argument at `index`, which may be missing or null. `name` is the dictionary's, for the error.
     pub fn argument(call: &Call<'js>, index: usize, name: &str) -> Result<Dictionary<'js>> {

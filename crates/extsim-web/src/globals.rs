@@ -1,10 +1,15 @@
 //! The table of the globals that are simulated. Each is built when a script first touches it.
 
 use crate::scope::{Kind, Scope};
-use crate::{abort, event, exception, performance, report, timers};
-use crate::{base64, clone, crypto, encoding, fetch, url, url_search_params};
+use crate::singleton::singleton;
+use crate::{
+    abort, base64, clone, console, crypto, encoding, event, exception, fetch, locale, location, navigator, page,
+    performance, report, timers, url, url_search_params, worker,
+};
+use extsim_browser::net::origin_of;
 use extsim_realm::{Attributes, Interface, Member, Native, define_lazy, define_members};
-use rquickjs::{Ctx, Object, Result, Value};
+use rquickjs::{Ctx, IntoJs, Object, Result, Value};
+use std::rc::Rc;
 
 /// Which scopes have a global. A bare scope chooses among those that are `Everywhere`.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,7 +63,47 @@ static GLOBALS: &[(Exposed, Global)] = &[
     (Everywhere, Function("reportError", 1, report::report_error)),
     (Everywhere, Function("setInterval", 1, timers::set_interval)),
     (Everywhere, Function("setTimeout", 1, timers::set_timeout)),
+    (Everywhere, Class(&performance::ENTRY)),
+    (Everywhere, Class(&performance::MARK)),
+    (Everywhere, Class(&performance::MEASURE)),
+    (Everywhere, Class(&performance::PERFORMANCE)),
+    (Everywhere, Lazy("console", console::build)),
+    (Everywhere, Lazy("crossOriginIsolated", |ctx| false.into_js(ctx))),
+    (Everywhere, Lazy("isSecureContext", |ctx| Scope::of(ctx).is_secure().into_js(ctx))),
+    (Everywhere, Lazy("origin", |ctx| origin_of(Scope::of(ctx).url()).into_js(ctx))),
+    (Everywhere, Lazy("performance", |ctx| singleton(ctx, &performance::PERFORMANCE))),
     (Everywhere, Lazy("self", global_object)),
+    (Worker, AsyncFunction("skipWaiting", 0, worker::skip_waiting)),
+    (Worker, Class(&location::WORKER_LOCATION)),
+    (Worker, Class(&navigator::WORKER_NAVIGATOR)),
+    (Worker, Class(&worker::CLIENTS)),
+    (Worker, Class(&worker::EXTENDABLE_EVENT)),
+    (Worker, Class(&worker::GLOBAL_SCOPE)),
+    (Worker, Class(&worker::INSTALL_EVENT)),
+    (Worker, Class(&worker::REGISTRATION)),
+    (Worker, Class(&worker::SERVICE_WORKER)),
+    (Worker, Class(&worker::WORKER_GLOBAL_SCOPE)),
+    (Worker, Function("importScripts", 0, worker::import_scripts)),
+    (Worker, Lazy("clients", |ctx| singleton(ctx, &worker::CLIENTS))),
+    (Worker, Lazy("location", |ctx| singleton(ctx, &location::WORKER_LOCATION))),
+    (Worker, Lazy("navigator", |ctx| singleton(ctx, &navigator::WORKER_NAVIGATOR))),
+    (Worker, Lazy("registration", |ctx| singleton(ctx, &worker::REGISTRATION))),
+    (Worker, Lazy("serviceWorker", |ctx| singleton(ctx, &worker::SERVICE_WORKER))),
+    (Window, Class(&location::LOCATION)),
+    (Window, Class(&navigator::NAVIGATOR)),
+    (Window, Class(&page::DOCUMENT)),
+    (Window, Class(&page::HTML_DOCUMENT)),
+    (Window, Class(&page::NODE)),
+    (Window, Class(&page::WINDOW)),
+    (Window, Lazy("closed", |ctx| false.into_js(ctx))),
+    (Window, Lazy("document", |ctx| singleton(ctx, &page::HTML_DOCUMENT))),
+    (Window, Lazy("frameElement", |ctx| rquickjs::Null.into_js(ctx))),
+    (Window, Lazy("frames", global_object)),
+    (Window, Lazy("name", |ctx| "".into_js(ctx))),
+    (Window, Lazy("navigator", |ctx| singleton(ctx, &navigator::NAVIGATOR))),
+    (Window, Lazy("parent", global_object)),
+    (Window, Lazy("top", global_object)),
+    (Window, Lazy("window", global_object)),
 ];
 
 fn global_object<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
@@ -86,13 +131,22 @@ impl Global {
     }
 }
 
+/// The interface of this name, if it is simulated.
+pub fn class(name: &str) -> Option<&'static Interface> {
+    GLOBALS.iter().find_map(|(_, global)| match global {
+        Class(interface) if interface.name() == name => Some(*interface),
+        _ => None,
+    })
+}
+
 pub fn install(ctx: &Ctx<'_>, scope: &Scope) -> Result<()> {
     performance::start_clock(ctx);
+    locale::install(ctx)?;
     let object = ctx.globals();
     for (exposed, global) in GLOBALS {
         let is_here = match &scope.kind {
-            Kind::ServiceWorker => *exposed != Window,
-            Kind::Window => *exposed != Worker,
+            Kind::ServiceWorker(_) => *exposed != Window,
+            Kind::Window(_) => *exposed != Worker,
             Kind::Bare(chosen) => *exposed == Everywhere && chosen.iter().any(|name| name == global.name()),
         };
         if is_here {
@@ -100,5 +154,12 @@ pub fn install(ctx: &Ctx<'_>, scope: &Scope) -> Result<()> {
             define_lazy(&object, global.name(), attributes, move |ctx| global.build(ctx))?;
         }
     }
-    Ok(())
+    match scope.kind {
+        Kind::ServiceWorker(_) => worker::GLOBAL_SCOPE.adopt(&object, Rc::new(())).map(drop),
+        Kind::Window(_) => {
+            define_members(&object, "Window", &[location::ATTRIBUTE])?;
+            page::WINDOW.adopt(&object, Rc::new(())).map(drop)
+        }
+        Kind::Bare(_) => Ok(()),
+    }
 }

@@ -1,7 +1,7 @@
 //! One realm with its web state.
 
 use crate::host::Host;
-use crate::scope::Scope;
+use crate::scope::{Kind, Scope};
 use crate::{globals, modules, report};
 use extsim_kernel::Event;
 use extsim_realm::{Dead, Engine, Realm, RealmOptions, Sources, set_state};
@@ -42,15 +42,19 @@ impl Guest {
         let (realm, url) = (engine.realm(options)?, scope.url().clone());
         let outcome = realm.enter(|ctx| {
             set_state(ctx, host.clone());
-            let scope = set_state(ctx, scope);
+            let scope = set_state(ctx, scope.clone());
             report::install(ctx);
             modules::install(ctx, &scope);
             globals::install(ctx, &scope)
         });
-        match outcome.problems.into_iter().next() {
-            Some(problem) => Err(Dead(problem.failure)),
-            None => Ok(Guest(Rc::new(Inner { realm, engine: engine.clone(), host, url }))),
+        if let Some(problem) = outcome.problems.into_iter().next() {
+            return Err(Dead(problem.failure));
         }
+        let guest = Guest(Rc::new(Inner { realm, engine: engine.clone(), host, url }));
+        if let Kind::Window(page) = &scope.kind {
+            page.add_world(&guest);
+        }
+        Ok(guest)
     }
 
     /// Runs one task and its microtasks, and logs each failure to the host of the realm that it belongs to. Gives

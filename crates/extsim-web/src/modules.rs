@@ -55,6 +55,10 @@ pub fn install(ctx: &Ctx<'_>, scope: &Rc<Scope>) {
     extsim_realm::set_module_loader(ctx, Rc::new(Loader { host: host(ctx), scope: scope.clone() }));
 }
 
+pub fn any_started(ctx: &Ctx<'_>) -> bool {
+    state::<Started>(ctx).0.get() > 0
+}
+
 /// Starts a module script. The flag is set once it has run to its end.
 pub fn run(ctx: &Ctx<'_>, url: &Url, source: Option<&str>) -> Result<Rc<Cell<bool>>> {
     let started = state::<Started>(ctx);

@@ -1,5 +1,7 @@
 //! Which kind of global a realm has.
 
+use crate::page::Page;
+use crate::worker::Stage;
 use extsim_realm::try_state;
 use rquickjs::Ctx;
 use std::rc::Rc;
@@ -15,8 +17,9 @@ pub struct Scope {
 
 #[derive(Clone)]
 pub(crate) enum Kind {
-    ServiceWorker,
-    Window,
+    /// With the stage at which its script runs.
+    ServiceWorker(Stage),
+    Window(Page),
     Bare(Vec<String>),
 }
 
@@ -25,9 +28,19 @@ impl Scope {
         Scope { kind, url, eval_refusal: None }
     }
 
-    /// The worker whose main script is at `url`.
+    /// The worker whose main script is at `url`, before it is installed.
     pub fn service_worker(url: Url) -> Scope {
-        Scope::new(Kind::ServiceWorker, url)
+        Scope::new(Kind::ServiceWorker(Stage::Parsed), url)
+    }
+
+    /// A worker that was activated earlier, and now starts again.
+    pub fn restarted_service_worker(url: Url) -> Scope {
+        Scope::new(Kind::ServiceWorker(Stage::Activated), url)
+    }
+
+    /// One world of a page. All the worlds of a page share one engine.
+    pub fn window(page: &Page) -> Scope {
+        Scope::new(Kind::Window(page.clone()), page.url().clone())
     }
 
     /// A plain global object that has only the named web globals, such as `console` and `setTimeout`.
@@ -57,11 +70,11 @@ impl Scope {
 
     /// What relative URLs are resolved against.
     pub fn base_url(&self) -> Url {
-        self.url.clone()
+        if let Kind::Window(page) = &self.kind { page.base_url() } else { &self.url }.clone()
     }
 
     pub fn is_service_worker(&self) -> bool {
-        matches!(self.kind, Kind::ServiceWorker)
+        matches!(self.kind, Kind::ServiceWorker(_))
     }
 
     /// Whether it is a secure context, which has more of the web's features.

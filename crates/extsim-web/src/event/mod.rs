@@ -6,7 +6,7 @@ mod target;
 
 pub use dispatch::{dispatch_along, fire};
 pub use kinds::{CUSTOM_EVENT, ERROR_EVENT, PROMISE_REJECTION_EVENT, fire_uncaught};
-pub use target::{EVENT_TARGET, get_handler, set_handler};
+pub use target::{EVENT_TARGET, get_handler, is_heard, set_handler};
 
 use crate::dictionary::Dictionary;
 use crate::performance;

@@ -5,6 +5,7 @@
 use super::{EVENT, EventData, Phase, dispatch_along};
 use crate::abort::{self, ABORT_SIGNAL};
 use crate::exception::dom_exception;
+use crate::{page, surface};
 use extsim_realm::{Call, Host as Instance, Interface, Member, to_boolean};
 use rquickjs::{Result, Value};
 use std::cell::{Cell, RefCell};
@@ -122,6 +123,11 @@ pub fn is_heard(target: &Instance<'_>, kind: &str) -> bool {
     Listeners::of(target).is_some_and(|listeners| listeners.find(kind, |_, _| true).is_some())
 }
 
+fn announce(target: &Instance<'_>, kind: &str) {
+    page::note_listener(target, kind);
+    surface::warn_if_never_fired(target, kind);
+}
+
 fn callback_argument<'js>(call: &Call<'js>) -> Result<Option<Value<'js>>> {
     match call.arg(1) {
         callback if callback.is_object() => Ok(Some(callback)),
@@ -155,6 +161,7 @@ fn add_event_listener<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let listeners = Listeners::ensure(&target)?;
     if let Some(callback) = callback.filter(|it| listeners.find_listener(&kind, it, options.capture).is_none()) {
         listeners.add(&kind, options, callback, signal);
+        announce(&target, &kind);
     }
     call.undefined()
 }
@@ -176,7 +183,8 @@ fn dispatch_event<'js>(call: &Call<'js>) -> Result<Value<'js>> {
         let message = call.failed("The event is already being dispatched.");
         return Err(dom_exception(call.ctx(), "InvalidStateError", &message));
     }
-    let path = vec![target.clone()];
+    let kind = data.kind.borrow().clone();
+    let path = page::event_path(&target, &kind)?;
     call.returns(dispatch_along(&target, &path, &event)?)
 }
 
@@ -194,7 +202,10 @@ pub fn set_handler<'js>(call: &Call<'js>, kind: &str) -> Result<Value<'js>> {
     match (listeners.find(kind, |options, _| options.is_handler), handler.is_object()) {
         (Some(listener), true) => listeners.values.set_slot(listener.slot, handler),
         (Some(listener), false) => listeners.remove(kind, &listener),
-        (None, true) => listeners.add(kind, Options { is_handler: true, ..Options::default() }, handler, None),
+        (None, true) => {
+            listeners.add(kind, Options { is_handler: true, ..Options::default() }, handler, None);
+            announce(&target, kind);
+        }
         (None, false) => {}
     }
     call.undefined()

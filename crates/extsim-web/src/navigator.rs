@@ -1,0 +1,46 @@
+//! `navigator`: plain facts about the simulated browser, which is Chromium on Linux in `en-US`.
+
+use crate::surface;
+use extsim_realm::{Call, Interface, Member, define_members};
+use rquickjs::{Result, Value};
+
+const APP_VERSION: &str =
+    "5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/156.0.0.0 Safari/537.36";
+
+const FACTS: &[Member] = &[
+    Member::getter("appCodeName", |call| call.returns("Mozilla")),
+    Member::getter("appName", |call| call.returns("Netscape")),
+    Member::getter("appVersion", |call| call.returns(APP_VERSION)),
+    Member::getter("hardwareConcurrency", |call| call.returns(4)),
+    Member::getter("language", |call| call.returns("en-US")),
+    Member::getter("languages", languages),
+    Member::getter("onLine", |call| call.returns(true)),
+    Member::getter("platform", |call| call.returns("Linux x86_64")),
+    Member::getter("product", |call| call.returns("Gecko")),
+    Member::getter("userAgent", |call| call.returns(format!("Mozilla/{APP_VERSION}"))),
+];
+
+const WINDOW_FACTS: &[Member] = &[
+    Member::getter("cookieEnabled", |call| call.returns(true)),
+    Member::getter("doNotTrack", |call| call.null()),
+    Member::getter("maxTouchPoints", |call| call.returns(0)),
+    Member::getter("productSub", |call| call.returns("20030107")),
+    Member::getter("vendor", |call| call.returns("Google Inc.")),
+    Member::getter("vendorSub", |call| call.returns("")),
+    Member::getter("webdriver", |call| call.returns(false)),
+];
+
+pub static WORKER_NAVIGATOR: Interface = Interface::new("WorkerNavigator").members(FACTS).finish(surface::complete);
+
+pub static NAVIGATOR: Interface = Interface::new("Navigator").members(FACTS).finish(|ctx, prototype| {
+    define_members(prototype, "Navigator", WINDOW_FACTS)?;
+    surface::complete(ctx, prototype)
+});
+
+fn languages<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    let navigator = call.host()?;
+    if navigator.slot(0).is_undefined() {
+        navigator.set_slot(0, call.returns(vec!["en-US", "en"])?);
+    }
+    Ok(navigator.slot(0))
+}

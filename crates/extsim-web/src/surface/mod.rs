@@ -1,0 +1,136 @@
+//! All that Chromium has and that is not simulated. It exists, so a feature test answers as in Chromium, and using it
+//! is [`unsupported`](crate::unsupported).
+
+#[allow(unsafe_code)]
+mod fallback;
+mod placeholder;
+mod table;
+
+use crate::host::host;
+use crate::scope::{Kind, Scope};
+use extsim_kernel::Event;
+use extsim_realm::{Host as Instance, closure, own_value, state, to_string};
+use rquickjs::{Ctx, Object, Result};
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use table::{Holder, Member};
+
+/// Up to this many members are defined at once, which leaves the prototype chain as Chromium's is.
+const FEW_MEMBERS: usize = 40;
+
+/// The events that are fired at an object whose other events are not.
+const SIMULATED_EVENTS: [&str; 8] =
+    ["abort", "activate", "error", "install", "load", "readystatechange", "unhandledrejection", "visibilitychange"];
+
+/// The members of one object, as one scope has them.
+#[derive(Clone)]
+struct Members {
+    /// What reports call the object. It is empty for the global.
+    label: String,
+    holders: Vec<&'static Holder>,
+    scope: char,
+}
+
+impl Members {
+    fn new(ctx: &Ctx<'_>, label: &str, holders: impl IntoIterator<Item = &'static Holder>) -> Members {
+        let scope = match Scope::of(ctx) {
+            scope if scope.is_service_worker() => 'w',
+            scope if scope.is_secure() => 's',
+            _ => 'i',
+        };
+        Members { label: label.into(), holders: holders.into_iter().collect(), scope }
+    }
+
+    fn of_global(ctx: &Ctx<'_>) -> Members {
+        let inherited = Scope::of(ctx).is_service_worker().then_some("WorkerGlobalScope.prototype");
+        Members::new(ctx, "", ["globalThis"].into_iter().chain(inherited).filter_map(Holder::at))
+    }
+
+    fn find(&self, name: &str) -> Option<(&'static Holder, &'static str, Member)> {
+        self.holders.iter().find_map(|&holder| holder.member(name, self.scope).map(|(name, it)| (holder, name, it)))
+    }
+
+    fn label_of(&self, name: &str) -> String {
+        if self.label.is_empty() { name.into() } else { format!("{}.{name}", self.label) }
+    }
+
+    /// Says whether Chromium has such a member.
+    fn define(&self, object: &Object<'_>, name: &str) -> Result<bool> {
+        let Some((holder, name, member)) = self.find(name) else { return Ok(false) };
+        placeholder::define_member(object, holder, name, member, self.label_of(name)).map(|()| true)
+    }
+
+    /// An object that has these members and makes each on first use.
+    fn into_object<'js>(self, ctx: &Ctx<'js>, prototype: Option<&Object<'js>>) -> Result<Object<'js>> {
+        let resolve = closure(ctx, "", 1, move |call| {
+            let key = call.arg(0);
+            call.returns(key.is_string() && self.define(&call.this().get()?, &to_string(&key)?)?)
+        })?;
+        fallback::new(prototype, &resolve)
+    }
+
+    /// Gives `object` those of these members that it lacks.
+    fn add_to(self, object: &Object<'_>) -> Result<()> {
+        if self.holders.iter().map(|holder| holder.names().len()).sum::<usize>() > FEW_MEMBERS {
+            return object.set_prototype(Some(&self.into_object(object.ctx(), object.get_prototype().as_ref())?));
+        }
+        let own = object.own_keys(rquickjs::Filter::new().string()).collect::<Result<BTreeSet<String>>>()?;
+        let mut missing = self.holders.iter().flat_map(|holder| holder.names()).filter(|name| !own.contains(*name));
+        missing.try_for_each(|name| self.define(object, name).map(drop))
+    }
+}
+
+/// Gives the global object all of Chromium's globals, through `prototype`, which it inherits from.
+pub fn complete_global<'js>(ctx: &Ctx<'js>, prototype: &Object<'js>) -> Result<()> {
+    Members::of_global(ctx).add_to(prototype)
+}
+
+/// Adds the members and statics that Chromium's interface has and ours lacks: `Interface::new(..).finish(complete)`.
+pub fn complete<'js>(ctx: &Ctx<'js>, prototype: &Object<'js>) -> Result<()> {
+    let Some(class) = own_value(prototype, "constructor").and_then(|class| class.into_object()) else { return Ok(()) };
+    let name: String = class.get("name")?;
+    Members::new(ctx, &name, Holder::at(&name)).add_to(&class)?;
+    Members::new(ctx, usual_name(&name), Holder::at(&format!("{name}.prototype"))).add_to(prototype)
+}
+
+/// What scripts call the one instance of an interface.
+fn usual_name(interface: &str) -> &str {
+    match interface {
+        "Clients" => "clients",
+        "Crypto" => "crypto",
+        "Document" | "Node" => "document",
+        "Navigator" | "WorkerNavigator" => "navigator",
+        "Performance" => "performance",
+        "ServiceWorker" => "serviceWorker",
+        "ServiceWorkerRegistration" => "registration",
+        "SubtleCrypto" => "crypto.subtle",
+        other => other,
+    }
+}
+
+/// Whether Chromium's `interface` has a member of this name.
+pub fn has_member(ctx: &Ctx<'_>, interface: &str, name: &str) -> bool {
+    Members::new(ctx, "", Holder::at(&format!("{interface}.prototype"))).find(name).is_some()
+}
+
+#[derive(Default)]
+struct Warned(RefCell<BTreeSet<String>>);
+
+/// Warns, once, of a listener for an event that Chromium fires at `target` and the simulation never does.
+pub fn warn_if_never_fired(target: &Instance<'_>, kind: &str) {
+    let ctx = target.object().ctx();
+    if SIMULATED_EVENTS.contains(&kind) || matches!(Scope::of(ctx).kind, Kind::Bare(_)) {
+        return;
+    }
+    let members = match target.interface() {
+        Some(interface) if *target.object() != ctx.globals() => {
+            Members::new(ctx, "", Holder::with_ancestors(&format!("{}.prototype", interface.name())))
+        }
+        _ => Members::of_global(ctx),
+    };
+    if matches!(members.find(&format!("on{kind}")), Some((_, _, Member::Handler)))
+        && state::<Warned>(ctx).0.borrow_mut().insert(kind.into())
+    {
+        host(ctx).log(Event::Warning { message: format!("extsim never fires the \"{kind}\" event") });
+    }
+}
