@@ -138,9 +138,18 @@ pub enum ApiError {
     /// Chromium's own message, which becomes `runtime.lastError` or a rejection.
     #[error("{0}")]
     Failed(String),
+    /// A failure that comes with an answer. It only sets `runtime.lastError`, so a promise still resolves.
+    #[error("{message}")]
+    Beside { message: String, answer: Vec<Value> },
     /// Names a use that is not simulated, such as `chrome.tabs.create({openerTabId})`.
     #[error("{0} is not simulated")]
     Unsupported(String),
+}
+
+impl ApiError {
+    pub(crate) fn beside(self, answer: Vec<Value>) -> ApiError {
+        ApiError::Beside { message: self.to_string(), answer }
+    }
 }
 
 impl From<String> for ApiError {

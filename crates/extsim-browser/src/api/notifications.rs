@@ -30,7 +30,7 @@ fn create(browser: &mut Browser, call: &Call) -> Reply {
     let options = call.arg(1);
     load_images(browser, call)?;
     let id = call.arg(0).as_str().filter(|id| !id.is_empty()).map_or_else(|| new_id(browser), String::from);
-    check_new(&id, options)?;
+    check_new(&id, options).map_err(|error| error.beside(vec![json!(id)]))?;
     browser.state::<Shown>().0.insert(id.clone(), options.clone());
     Ok(json!(id).into())
 }
@@ -48,7 +48,8 @@ fn update(browser: &mut Browser, call: &Call) -> Reply {
         return Ok(json!(false).into());
     };
     let kind = changes["type"].as_str().or(options["type"].as_str()).unwrap_or_default();
-    check_priority(changes).and_then(|()| check_parts(kind, changes))?;
+    let checked = check_priority(changes).and_then(|()| check_parts(kind, changes));
+    checked.map_err(|error| error.beside(vec![json!(false)]))?;
     for (key, value) in changes.as_object().into_iter().flatten() {
         options[key] = value.clone();
     }

@@ -37,8 +37,8 @@ pub(super) fn forward<'js>(ctx: &Ctx<'js>, function: &'static Function, call: Ca
     if api::is_synchronous(name) {
         return match bindings.link.call_now(name, call.args) {
             Ok(value) => value.map(|value| to_js(ctx, &value)).transpose()?.into_js(ctx),
-            Err(ApiError::Failed(message)) => Err(throw(ctx, ErrorKind::Error, &message)),
             Err(ApiError::Unsupported(name)) => Err(unsupported(ctx, &name)),
+            Err(failure) => Err(throw(ctx, ErrorKind::Error, &failure.to_string())),
         };
     }
     let (waiter, returned) = Waiter::new(ctx, function, call.callback)?;
@@ -81,19 +81,26 @@ impl Waiter {
     pub fn settle<'js>(self, ctx: &Ctx<'js>, result: std::result::Result<Vec<Value<'js>>, ApiError>) -> Result<()> {
         match (self, result) {
             (Self::Promise { resolve, .. }, Ok(values)) => run(ctx, Some(&resolve), values),
-            (Self::Promise { reject, frames, .. }, Err(failure)) => {
+            (Self::Promise { resolve, reject, frames }, Err(failure)) => {
                 let message = failure.to_string();
                 let error = new_error(ctx, ErrorKind::Error, &message)?;
                 define(&error, "stack", format!("Error: {message}{frames}").into_js(ctx)?, Attributes::HIDDEN)?;
                 let reason = match failure {
                     ApiError::Failed(_) => error.into_value(),
                     ApiError::Unsupported(name) => unsupported_at(ctx, &name, describe(&error).location)?,
+                    ApiError::Beside { .. } => {
+                        let location = describe(&error).location;
+                        return Self::Callback { callback: Some(resolve), location }.settle(ctx, Err(failure));
+                    }
                 };
                 run(ctx, Some(&reject), vec![reason])
             }
             (Self::Callback { callback, .. }, Ok(values)) => run(ctx, callback.as_ref(), values),
             (Self::Callback { callback, location }, Err(ApiError::Failed(message))) => {
                 with_last_error(ctx, &message, location, || run(ctx, callback.as_ref(), Vec::new()))
+            }
+            (Self::Callback { callback, location }, Err(ApiError::Beside { message, answer })) => {
+                with_last_error(ctx, &message, location, || run(ctx, callback.as_ref(), all_to_js(ctx, &answer)?))
             }
             // A callback has no way to receive an exception, and any argument would be made up.
             (Self::Callback { location, .. }, Err(ApiError::Unsupported(name))) => {

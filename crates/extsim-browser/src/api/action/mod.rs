@@ -148,7 +148,7 @@ fn set_icon(browser: &mut Browser, call: &Call) -> Reply {
         (Value::Null, paths) => check_icon_files(browser, call, paths).map(|()| paths),
         (pixels, _) => check_icon_pixels(pixels).map(|()| pixels),
     }?;
-    let tab = scope(browser, &details["tabId"])?;
+    let tab = scope(browser, &details["tabId"]).map_err(|error| error.beside(Vec::new()))?;
     store(browser, tab, Icon, icon.clone())
 }
 
