@@ -84,17 +84,6 @@ impl Browser {
         }
     }
 
-    /// Whether the worker listens to this event, or did when it last ran.
-    pub(crate) fn worker_listens_to(&self, event: &str) -> bool {
-        self.listeners.audience(event, &Subject::default()).contains(&None)
-    }
-
-    /// The contexts of open documents that listen to this event.
-    pub(crate) fn pages_listening_to(&self, event: &str) -> Vec<ContextId> {
-        let audience = self.listeners.audience(event, &Subject::default());
-        audience.into_iter().flatten().filter(|page| self.is_open(page.owner)).collect()
-    }
-
     /// Whether the owner has not been told to close. One that has may still have messages on their way.
     pub(crate) fn is_open(&self, owner: Owner) -> bool {
         match owner {

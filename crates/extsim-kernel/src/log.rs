@@ -107,6 +107,8 @@ pub enum FailureKind {
     UnhandledRejection,
     UncheckedLastError,
     FailedAssertion,
+    /// A script is missing, or a content security policy refused it.
+    ScriptNotLoaded,
     /// A step budget, the memory cap or another limit ended the code.
     LimitExceeded,
 }

@@ -1,7 +1,7 @@
 //! One realm's way out: what its web bindings and its `chrome` object call.
 
 use crate::hub::{Hub, Task};
-use crate::{Event, Time};
+use crate::{Event, Failure, FailureKind, Location, Time};
 use extsim_browser::net::{Outcome, Request};
 use extsim_browser::protocol::{ApiError, Downstream, Role, Upstream};
 use extsim_browser::{ContextId, Due, MAX_LOAD_TIME};
@@ -43,9 +43,14 @@ impl Context {
         Rc::new(Context { hub: hub.clone(), id, role, url, place, label, random, request_count: Cell::new(0) })
     }
 
+    /// The directive that refuses `eval` and inline scripts here, if one does.
+    pub fn script_directive(&self) -> Option<String> {
+        self.hub.browser.borrow().script_directive(self.id)
+    }
+
     /// Puts a scope under this context's content security policy.
     pub fn restrict(&self, scope: Scope) -> Scope {
-        match self.hub.browser.borrow().script_directive(self.id) {
+        match self.script_directive() {
             Some(directive) => scope.refuse_eval(&directive),
             None => scope,
         }
@@ -81,9 +86,18 @@ impl Context {
         Ok(text)
     }
 
+    /// The extension's own missing script is its failure. A web page's is only worth a warning.
+    pub fn report_unloaded_script(&self, url: &Url, reason: &str) {
+        let message = format!("The script at {url} did not run: {reason}");
+        self.log(match self.role {
+            Role::WebPage => Event::Warning { message },
+            _ => Event::Error(Failure { kind: FailureKind::ScriptNotLoaded, message, location: None, stack: None }),
+        });
+    }
+
     /// A failure in a page's main world is the page's own, unless it is in one of the extension's files.
-    fn blames_the_page(&self, failure: &crate::Failure) -> bool {
-        let is_ours = |location: &crate::Location| location.url.starts_with(self.hub.extension.origin());
+    fn blames_the_page(&self, failure: &Failure) -> bool {
+        let is_ours = |location: &Location| location.url.starts_with(self.hub.extension.origin());
         self.role == Role::WebPage && !failure.location.as_ref().is_some_and(is_ours)
     }
 }

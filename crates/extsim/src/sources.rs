@@ -1,3 +1,5 @@
+use crate::Extension;
+use extsim_kernel::Random;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -12,6 +14,14 @@ impl Sources {
     /// The text behind a [`Location`](crate::Location)'s URL.
     pub fn text(&self, url: &str) -> Option<Arc<str>> {
         self.0.borrow().get(url).cloned()
+    }
+
+    /// Gives an injected function, which has no file, a URL of its own. The same text always gets the same one.
+    pub(crate) fn name_injected(&self, extension: &Extension, text: &Arc<str>) -> Url {
+        let digest = Random::new(0, text).up_to(u32::MAX.into());
+        let url = extension.url(&format!("_injected/{digest:08x}.js"));
+        self.remember(&url, text);
+        url
     }
 
     pub(crate) fn remember(&self, url: &Url, text: &Arc<str>) {

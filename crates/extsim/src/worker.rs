@@ -3,13 +3,12 @@
 use crate::context::Context;
 use crate::hub::Hub;
 use crate::simulation::Runner;
-use crate::{Event, Failure, FailureKind};
 use extsim_browser::Owner;
 use extsim_browser::protocol::{Downstream, Upstream, WorkerReport};
 use extsim_package::World;
 use extsim_realm::Engine;
 use extsim_web::chrome::Link;
-use extsim_web::{Guest, GuestTask, Host, Scope};
+use extsim_web::{Guest, GuestTask, LifecycleEvent, Scope};
 use std::rc::Rc;
 use url::Url;
 
@@ -22,7 +21,8 @@ pub struct WorkerRunner {
 impl WorkerRunner {
     pub fn start(hub: &Rc<Hub>, owner: Owner, url: Url, is_module: bool) -> WorkerRunner {
         let context = Context::new(hub, owner.main_world(), url.clone());
-        let scope = context.restrict(Scope::service_worker(url.clone()));
+        let scope = if owner == Owner::Worker(1) { Scope::service_worker } else { Scope::restarted_service_worker };
+        let scope = context.restrict(scope(url.clone()));
         let guest = context.adopt(Guest::new(&Engine::new(hub.limits), context.clone(), scope));
         if let Some(guest) = &guest {
             let succeeded = if is_module { guest.run_module(&url) } else { run_classic(&context, guest, &url) };
@@ -33,19 +33,8 @@ impl WorkerRunner {
 }
 
 fn run_classic(context: &Context, guest: &Guest, url: &Url) -> bool {
-    match context.load_script(url, false) {
-        Ok(source) => guest.run_script(url, &source),
-        Err(reason) => {
-            let message = format!("The worker's script {url} failed to load: {reason}");
-            context.log(Event::Error(Failure {
-                kind: FailureKind::UncaughtException,
-                message,
-                location: None,
-                stack: None,
-            }));
-            false
-        }
-    }
+    let source = context.load_script(url, false).inspect_err(|reason| context.report_unloaded_script(url, reason));
+    source.is_ok_and(|source| guest.run_script(url, &source))
 }
 
 impl Runner for WorkerRunner {
@@ -53,8 +42,12 @@ impl Runner for WorkerRunner {
         let Some(guest) = &self.guest else { return };
         let context = self.context.clone();
         match message {
-            Downstream::InstallWorker => context.send(Upstream::Worker(WorkerReport::Installed { succeeded: true })),
-            Downstream::ActivateWorker => context.send(Upstream::Worker(WorkerReport::Activated)),
+            Downstream::InstallWorker => guest.fire_lifecycle(LifecycleEvent::Install, move |succeeded| {
+                context.send(Upstream::Worker(WorkerReport::Installed { succeeded }));
+            }),
+            Downstream::ActivateWorker => guest.fire_lifecycle(LifecycleEvent::Activate, move |_| {
+                context.send(Upstream::Worker(WorkerReport::Activated));
+            }),
             message => context.deliver(guest, message),
         }
     }

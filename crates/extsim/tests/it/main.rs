@@ -1,0 +1,5 @@
+mod lifecycle;
+mod pace;
+mod pages;
+mod replay;
+mod support;
