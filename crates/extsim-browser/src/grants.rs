@@ -14,8 +14,7 @@ pub struct Grants {
 
 impl Grants {
     pub(crate) fn required_by(manifest: &Manifest) -> Grants {
-        let granted = manifest.permissions.iter().filter(|name| extsim_schema::is_grantable_permission(name));
-        Grants { permissions: granted.cloned().collect(), hosts: manifest.host_permissions.clone() }
+        Grants { permissions: manifest.permissions.clone(), hosts: manifest.host_permissions.clone() }
     }
 
     pub fn has_permission(&self, name: &str) -> bool {
