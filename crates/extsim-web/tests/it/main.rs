@@ -1,3 +1,5 @@
 mod chrome;
+mod data;
 mod failures;
+mod fetch;
 mod support;

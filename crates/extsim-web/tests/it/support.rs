@@ -1,8 +1,9 @@
 //! A small host with a calm scheduler, and one guest on it.
 
+use extsim_browser::net::Request;
 use extsim_kernel::{Choices, Event, Random, Scheduler, Time, TimerId};
 use extsim_realm::{Engine, Limits};
-use extsim_web::{Guest, GuestTask, Host, Scope, ScriptPurpose, TaskSource};
+use extsim_web::{FetchDone, Guest, GuestTask, Host, Scope, ScriptPurpose, TaskSource};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -21,6 +22,8 @@ pub struct TestHost {
     random: RefCell<Random>,
     pub events: RefCell<Vec<Event>>,
     pub files: RefCell<BTreeMap<Url, Arc<str>>>,
+    /// The fetches that wait for a test to answer them.
+    pub requests: RefCell<Vec<(Request, FetchDone)>>,
 }
 
 impl Host for TestHost {
@@ -50,6 +53,10 @@ impl Host for TestHost {
         self.scheduler.borrow_mut().cancel(task);
     }
 
+    fn fetch(&self, request: Request, done: FetchDone) {
+        self.requests.borrow_mut().push((request, done));
+    }
+
     fn read_script(&self, url: &Url, _: ScriptPurpose) -> Result<Arc<str>, String> {
         self.files.borrow().get(url).cloned().ok_or_else(|| "no such file".into())
     }
@@ -67,6 +74,7 @@ impl Fixture {
             random: Random::new(0, "guest").into(),
             events: RefCell::default(),
             files: RefCell::default(),
+            requests: RefCell::default(),
         });
         Fixture { guest: Guest::new(engine, host.clone(), scope).unwrap(), host }
     }
