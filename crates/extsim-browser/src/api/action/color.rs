@@ -29,15 +29,15 @@ pub(super) fn parse(text: &str) -> Option<[u8; 4]> {
     Some([red, green, blue, (alpha * 255.0) as u8])
 }
 
-fn number(text: &str) -> Option<f64> {
+fn number(text: &str) -> Option<f32> {
     text.parse().ok().filter(|_| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'))
 }
 
-fn percentage(text: &str) -> Option<f64> {
+fn percentage(text: &str) -> Option<f32> {
     Some(number(text.strip_suffix('%')?)?.min(100.0) / 100.0)
 }
 
-fn from_hsl(hue: f64, saturation: f64, lightness: f64) -> [u8; 3] {
+fn from_hsl(hue: f32, saturation: f32, lightness: f32) -> [u8; 3] {
     let high = lightness + saturation * lightness.min(1.0 - lightness);
     let low = 2.0 * lightness - high;
     [hue + 1.0 / 3.0, hue, hue - 1.0 / 3.0].map(|turn| {
