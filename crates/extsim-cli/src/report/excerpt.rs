@@ -8,7 +8,7 @@ const WINDOW: usize = 80;
 const LINES_BEFORE: usize = 1;
 
 pub fn lines(source: &str, line: u32, column: u32) -> Vec<String> {
-    let (line, caret) = (line as usize, column.saturating_sub(1) as usize);
+    let (line, offset) = (line as usize, column.saturating_sub(1) as usize);
     let numbered = (1..).zip(source.lines());
     let nearby: Vec<(usize, &str)> = numbered.take(line).skip(line.saturating_sub(LINES_BEFORE + 1)).collect();
     let Some((&(_, text), before)) = nearby.split_last().filter(|((number, _), _)| *number == line) else {
@@ -16,7 +16,8 @@ pub fn lines(source: &str, line: u32, column: u32) -> Vec<String> {
     };
 
     let length = text.chars().count();
-    let caret = caret.min(length);
+    // The engine counts columns in bytes.
+    let caret = text.char_indices().take_while(|(index, _)| *index < offset).count();
     let start = caret.saturating_sub(WINDOW / 2).min(length.saturating_sub(WINDOW));
     let digits = line.to_string().len();
     let row = |number: &str, text: &str| format!("{} {text}", paint(DIM, format!("{number:>digits$} |")));

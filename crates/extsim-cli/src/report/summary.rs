@@ -19,9 +19,10 @@ pub fn heading(title: &str, settings: &Settings) -> String {
 
 pub fn closing(tally: &Tally, places: &Places, end: Time) -> String {
     let mut text = String::from("\n");
-    text += &section("Errors", &tally.errors, places);
-    text += &section("Accepted errors", &tally.accepted, places);
-    text += &section("Not simulated", &tally.unsupported, places);
+    text += &section("Errors", &tally.errors, places, Counts::Shown);
+    text += &section("Accepted errors", &tally.accepted, places, Counts::Shown);
+    // A context reports an unsupported name once, however often it is used.
+    text += &section("Not simulated", &tally.unsupported, places, Counts::Hidden);
     for unused in tally.unused_accepts() {
         text += &format!("No error matched \"{}\" in `accept`.\n\n", plain(unused));
     }
@@ -42,7 +43,13 @@ pub fn closing(tally: &Tally, places: &Places, end: Time) -> String {
     text + &format!("{verdict}: {} in {} of virtual time\n", counts.join(", "), Length(end - Time::ZERO))
 }
 
-fn section(title: &str, list: &Folded, places: &Places) -> String {
+#[derive(PartialEq)]
+enum Counts {
+    Shown,
+    Hidden,
+}
+
+fn section(title: &str, list: &Folded, places: &Places, counts: Counts) -> String {
     let Some(highest) = list.iter().map(|(_, fold)| fold.count).max() else {
         return String::new();
     };
@@ -51,7 +58,8 @@ fn section(title: &str, list: &Folded, places: &Places) -> String {
     for (message, fold) in list.iter().take(MOST_LISTED) {
         let place = fold.location.as_ref().map(|location| paint(DIM, format!("  {}", places.name(location))));
         let message = plain(message.lines().next().unwrap_or_default());
-        text += &format!("  {:digits$}× {message}{}\n", fold.count, place.unwrap_or_default());
+        let count = if counts == Counts::Shown { format!("{:digits$}× ", fold.count) } else { String::new() };
+        text += &format!("  {count}{message}{}\n", place.unwrap_or_default());
     }
     if list.iter().len() > MOST_LISTED {
         text += &format!("  and {} more\n", list.iter().len() - MOST_LISTED);
