@@ -1,0 +1,13 @@
+//! Drives the `extsim` binary as a user would.
+
+mod config;
+mod conformance;
+mod determinism;
+mod exit_status;
+mod inputs;
+mod limits;
+mod options;
+mod polyfill;
+mod project;
+mod readme;
+mod timeline;
