@@ -60,7 +60,8 @@ impl Context {
     pub fn adopt(self: &Rc<Self>, made: Result<Guest, Dead>) -> Option<Guest> {
         let guest = made.map_err(|Dead(failure)| self.log(Event::Error(failure))).ok()?;
         let (extension, grants) = (self.hub.extension.clone(), self.hub.browser.borrow().grants().clone());
-        guest.run(|ctx| chrome::install(ctx, chrome::context_kind(self.role), extension, &grants, self.clone()));
+        let kind = chrome::context_kind(self.role, self.hub.browser.borrow().is_connectable(self.id));
+        guest.run(|ctx| chrome::install(ctx, kind, extension, &grants, self.clone()));
         Some(guest)
     }
 

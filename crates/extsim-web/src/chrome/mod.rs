@@ -36,12 +36,13 @@ pub trait Link {
     fn call_now(&self, name: &'static str, args: Vec<Json>) -> std::result::Result<Option<Json>, ApiError>;
 }
 
-/// The kind of context that a role usually is.
-pub fn context_kind(role: Role) -> ContextKind {
+/// The kind of context that a role is. `is_connectable` says whether `externally_connectable` lists its page.
+pub fn context_kind(role: Role, is_connectable: bool) -> ContextKind {
     match role {
         Role::Worker => ContextKind::ServiceWorker,
         Role::ExtensionPage => ContextKind::ExtensionPage,
         Role::ContentScript => ContextKind::ContentScript,
+        Role::WebPage if is_connectable => ContextKind::ConnectablePage,
         Role::WebPage => ContextKind::WebPage,
     }
 }

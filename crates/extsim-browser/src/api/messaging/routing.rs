@@ -20,7 +20,7 @@ impl Route {
         match target {
             Target::NativeHost(name) => return Err(native_host_error(name)),
             Target::Extension(id) if id != browser.extension.id() => return Err(NO_RECEIVER),
-            _ if is_external && !may_connect(browser, opener) => return Err(NO_RECEIVER),
+            _ if is_external && !browser.is_connectable(opener) => return Err(NO_RECEIVER),
             // Chromium never shows a sender whose tab has closed: it has dropped the message by then.
             _ if has_lost_its_tab(browser, opener) => return Err(NO_RECEIVER),
             _ => {}
@@ -65,9 +65,12 @@ fn has_lost_its_tab(browser: &Browser, context: ContextId) -> bool {
     document_of(browser, context).and_then(Document::tab).is_some_and(|tab| browser.tab(tab).is_err())
 }
 
-fn may_connect(browser: &Browser, page: ContextId) -> bool {
-    let allowed = browser.extension.manifest().externally_connectable.as_ref();
-    allowed.zip(document_of(browser, page)).is_some_and(|(allowed, document)| allowed.matches(&document.url))
+impl Browser {
+    /// Whether `externally_connectable` lists the page that a context is in.
+    pub fn is_connectable(&self, page: ContextId) -> bool {
+        let allowed = self.extension.manifest().externally_connectable.as_ref();
+        allowed.zip(document_of(self, page)).is_some_and(|(allowed, document)| allowed.matches(&document.url))
+    }
 }
 
 /// The simulated machine has no native messaging host.

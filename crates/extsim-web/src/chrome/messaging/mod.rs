@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use extsim_browser::channel::{Notice, Payload, PortId, Purpose, Request, Target, UNSERIALIZABLE};
 use extsim_browser::protocol::Upstream;
-use extsim_realm::{ErrorKind, Kept, charge, state, throw, to_string};
+use extsim_realm::{ErrorKind, Kept, state, throw, to_string};
 use extsim_schema::{ContextKind, Function};
 use rquickjs::{Ctx, Result, Value};
 use serde_json::Value as Json;
@@ -17,12 +17,10 @@ use super::Bindings;
 use super::calls::Waiter;
 use super::events::Emitter;
 use super::value::to_js;
+use crate::idl::charge_bytes;
 use crate::unsupported;
 pub(super) use one_time::send_message;
 pub(super) use port::connect;
-
-/// Messages wait outside the realm's memory cap, so the step budget bounds what one task can send.
-const BYTES_PER_STEP: usize = 4;
 
 /// A realm's ends of the channels that are open.
 #[derive(Default)]
@@ -97,7 +95,7 @@ fn encode<'js>(ctx: &Ctx<'js>, value: Value<'js>) -> Result<std::result::Result<
         Some(json) => Payload::new(&to_string(json.as_value())?),
         None => Err(UNSERIALIZABLE),
     };
-    charge(ctx, payload.as_ref().map_or(0, |payload| payload.json().len() / BYTES_PER_STEP) as u64)?;
+    charge_bytes(ctx, payload.as_ref().map_or(0, |payload| payload.json().len()))?;
     Ok(payload)
 }
 

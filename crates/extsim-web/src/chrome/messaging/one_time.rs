@@ -76,7 +76,7 @@ impl Responder {
     }
 }
 
-/// Runs every listener. Unless one has answered by then, the first exception is the answer.
+/// Runs every listener. The first answer or exception is what the sender gets.
 pub(super) fn receive<'js>(
     ctx: &Ctx<'js>,
     id: PortId,
@@ -89,20 +89,17 @@ pub(super) fn receive<'js>(
     let respond = closure(ctx, "", 0, move |call| answering.answer(call.ctx(), call.arg(0)).and(call.undefined()))?;
     let args = vec![decode(ctx, message)?, sender, respond.clone().into_value()];
 
-    let (mut results, mut first_thrown) = (Vec::<Value>::new(), None);
+    let mut results = Vec::<Value>::new();
     for listener in event.listeners(&Subject::default()) {
         match listener.call((Rest(args.clone()),)) {
             Ok(result) => results.push(result),
             Err(_) => {
                 let thrown = ctx.catch();
                 report_exception(ctx, ctx.throw(thrown.clone()));
-                first_thrown.get_or_insert(thrown);
+                responder.fail(ctx, &thrown, THREW_NO_ERROR)?;
             }
         }
         charge(ctx, 1)?;
-    }
-    if let Some(thrown) = first_thrown {
-        return responder.fail(ctx, &thrown, THREW_NO_ERROR);
     }
     if responder.is_done.get() {
         return Ok(());
