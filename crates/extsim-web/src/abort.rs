@@ -3,10 +3,10 @@
 use crate::event::{self, EVENT_TARGET, get_handler, set_handler};
 use crate::exception::new_dom_exception;
 use crate::host::{TaskSource, queue_task};
+use crate::idl::Arg;
 use crate::report::report_exception;
-use extsim_realm::{Call, Host as Instance, Interface, Kept, Member, charge, to_boolean};
-use rquickjs::function::This;
-use rquickjs::{Ctx, Function, Object, Result, Symbol, Value};
+use extsim_realm::{Call, Host as Instance, Interface, Kept, Member};
+use rquickjs::{Ctx, Result, Value};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
@@ -140,19 +140,10 @@ fn timeout<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 }
 
 fn any<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    let ctx = call.ctx();
-    let not_a_list = || call.type_error("The provided value cannot be converted to a sequence.");
-    let list = call.arg(0).into_object().ok_or_else(not_a_list)?;
-    let iterate = list.get::<_, Value>(Symbol::iterator(ctx.clone()))?.into_function().ok_or_else(not_a_list)?;
-    let iterator: Object = iterate.call((This(list),))?;
-    let (next, mut sources) = (iterator.get::<_, Function>("next")?, Vec::new());
-    loop {
-        charge(ctx, 1)?;
-        let step: Object = next.call((This(iterator.clone()),))?;
-        if to_boolean(&step.get("done")?) {
-            return Ok(dependent_signal(ctx, &sources)?.into_value());
-        }
-        let source = Instance::of(&step.get("value")?).filter(|source| source.is(&ABORT_SIGNAL));
-        sources.push(source.ok_or_else(|| call.type_error("Failed to convert value to 'AbortSignal'."))?);
-    }
+    let sources = Arg::of(call, 0).sequence()?.iter().map(to_signal).collect::<Result<Vec<_>>>()?;
+    Ok(dependent_signal(call.ctx(), &sources)?.into_value())
+}
+
+pub(crate) fn to_signal<'js>(arg: &Arg<'_, 'js>) -> Result<Instance<'js>> {
+    arg.instance(&ABORT_SIGNAL).ok_or_else(|| arg.type_error("Failed to convert value to 'AbortSignal'."))
 }

@@ -71,7 +71,7 @@ impl TextDecoder {
 fn construct_decoder<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let label = call.optional_string(0)?.unwrap_or_else(|| "utf-8".into());
     let options = Arg::of(call, 1).dictionary("TextDecoderOptions")?;
-    let (fatal, ignore_bom) = (options.boolean("fatal")? == Some(true), options.boolean("ignoreBOM")? == Some(true));
+    let (fatal, ignore_bom) = (options.flag("fatal")?, options.flag("ignoreBOM")?);
     let Some(encoding) = Encoding::for_label_no_replacement(label.as_bytes()) else {
         let message = call.failed(&format!("The encoding label provided ('{label}') is invalid."));
         return Err(throw(call.ctx(), ErrorKind::Range, &message));
@@ -82,7 +82,7 @@ fn construct_decoder<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 fn decode<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let bytes = call.optional(0).map_or(Some(Vec::new()), buffer_bytes);
     let bytes = bytes.ok_or_else(|| call.type_error("parameter 1 is not of type 'ArrayBuffer'."))?;
-    let is_last = Arg::of(call, 1).dictionary("TextDecodeOptions")?.boolean("stream")? != Some(true);
+    let is_last = !Arg::of(call, 1).dictionary("TextDecodeOptions")?.flag("stream")?;
     let text = call.this_as::<TextDecoder>()?.decode(&bytes, is_last);
     call.returns(text.ok_or_else(|| call.type_error("The encoded data was not valid."))?)
 }

@@ -29,7 +29,7 @@ impl<'a, 'js> Arg<'a, 'js> {
         Arg { call, value: call.arg(index), member: None }
     }
 
-    fn part(&self, value: Value<'js>) -> Self {
+    pub fn part(&self, value: Value<'js>) -> Self {
         Arg { value, ..*self }
     }
 
@@ -132,6 +132,16 @@ impl<'a, 'js> Dictionary<'a, 'js> {
         let Some(object) = self.arg.value.as_object() else { return Ok(None) };
         let value: Value = object.get(member)?;
         Ok((!value.is_undefined()).then_some(Arg { call: self.arg.call, value, member: Some((self.name, member)) }))
+    }
+
+    /// A member of any type.
+    pub fn value(&self, member: &'static str) -> Result<Option<Value<'js>>> {
+        Ok(self.get(member)?.map(|arg| arg.value))
+    }
+
+    /// A boolean that is false by default.
+    pub fn flag(&self, member: &'static str) -> Result<bool> {
+        Ok(self.boolean(member)? == Some(true))
     }
 
     pub fn boolean(&self, member: &'static str) -> Result<Option<bool>> {

@@ -10,7 +10,6 @@ pub mod chrome;
 mod clone;
 mod console;
 mod crypto;
-mod dictionary;
 mod encoding;
 mod event;
 mod exception;

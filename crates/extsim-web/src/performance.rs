@@ -1,9 +1,9 @@
 //! `performance`: the realm's own clock, and marks and measures on it.
 
-use crate::dictionary::Dictionary;
 use crate::event::EVENT_TARGET;
 use crate::exception::dom_exception;
 use crate::host::host;
+use crate::idl::{Arg, Dictionary};
 use crate::scope::Scope;
 use crate::surface;
 use crate::unsupported::unsupported;
@@ -84,8 +84,8 @@ struct Entry {
 #[derive(Default)]
 struct Timeline(RefCell<Vec<(Rc<Entry>, Kept)>>);
 
-fn with_detail<'js>(call: &Call<'js>, entry: Instance<'js>, options: &Dictionary<'js>) -> Result<Value<'js>> {
-    entry.set_slot(0, options.get("detail")?.map_or_else(|| call.null(), Ok)?);
+fn with_detail<'js>(call: &Call<'js>, entry: Instance<'js>, options: &Dictionary<'_, 'js>) -> Result<Value<'js>> {
+    entry.set_slot(0, options.value("detail")?.map_or_else(|| call.null(), Ok)?);
     Ok(entry.into_value())
 }
 
@@ -93,7 +93,7 @@ fn add<'js>(
     call: &Call<'js>,
     class: &'static Interface,
     entry: Entry,
-    options: &Dictionary<'js>,
+    options: &Dictionary<'_, 'js>,
 ) -> Result<Value<'js>> {
     let (ctx, entry) = (call.ctx(), Rc::new(entry));
     let object = with_detail(call, class.create(ctx, entry.clone())?, options)?;
@@ -101,9 +101,9 @@ fn add<'js>(
     Ok(object)
 }
 
-fn parse_mark<'js>(call: &Call<'js>) -> Result<(Entry, Dictionary<'js>)> {
-    let (name, options) = (call.string(0)?, Dictionary::argument(call, 1, "PerformanceMarkOptions")?);
-    let start = options.get("startTime")?.map_or_else(|| Ok(now(call.ctx())), |time| to_number(&time))?;
+fn parse_mark<'a, 'js>(call: &'a Call<'js>) -> Result<(Entry, Dictionary<'a, 'js>)> {
+    let (name, options) = (call.string(0)?, Arg::of(call, 1).dictionary("PerformanceMarkOptions")?);
+    let start = options.value("startTime")?.map_or_else(|| Ok(now(call.ctx())), |time| to_number(&time))?;
     if start < 0.0 {
         return Err(call.type_error(&format!("'{name}' cannot have a negative start time.")));
     }
@@ -116,12 +116,14 @@ fn mark<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 }
 
 fn measure<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    let (name, options) = (call.string(0)?, Dictionary::from(call.arg(1).into_object()));
+    let (name, given) = (call.string(0)?, Arg::of(call, 1));
+    let options = if given.value.is_object() { given } else { given.part(call.undefined()?) };
+    let options = options.dictionary("PerformanceMeasureOptions")?;
     let start_mark = call.optional(1).filter(|it| !it.is_object() && !it.is_null()).cloned();
     let time = |given: Option<Value<'js>>| given.map(|it| time_of(call, &it)).transpose();
-    let start = time(options.get("start")?.or(start_mark))?;
-    let end = time(options.get("end")?.or(call.optional(2).cloned()))?;
-    let duration = options.get("duration")?.as_ref().map(to_number).transpose()?;
+    let start = time(options.value("start")?.or(start_mark))?;
+    let end = time(options.value("end")?.or(call.optional(2).cloned()))?;
+    let duration = options.value("duration")?.as_ref().map(to_number).transpose()?;
     let end = end.or(start.zip(duration).map(|(start, duration)| start + duration)).unwrap_or_else(|| now(call.ctx()));
     let start = start.or(duration.map(|duration| end - duration)).unwrap_or(0.0);
     add(call, &MEASURE, Entry { name, kind: "measure", start, duration: end - start }, &options)

@@ -8,7 +8,7 @@ pub static CUSTOM_EVENT: Interface = Interface::new("CustomEvent")
     .parent(&EVENT)
     .constructor(1, |call| {
         let (event, init) = construct(call, "CustomEventInit")?;
-        Ok(with_fields(event, init.get("detail")?).into_value())
+        Ok(with_fields(event, init.value("detail")?).into_value())
     })
     .members(&[
         Member::getter("detail", |call| slot_or_null(call, FIELDS)),
@@ -50,20 +50,20 @@ pub(super) fn error_fields<'js>(event: &Instance<'js>) -> Vec<Value<'js>> {
 
 fn construct_error_event<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let (event, init) = construct(call, "ErrorEventInit")?;
-    let text = |name| call.returns(init.get(name)?.as_ref().map_or(Ok(String::new()), to_string)?);
-    let number = |name| call.returns(init.get(name)?.map_or(Ok(Coerced(0)), |it| it.get::<Coerced<i32>>())?.0 as u32);
+    let text = |name| call.returns(init.value(name)?.as_ref().map_or(Ok(String::new()), to_string)?);
+    let number = |name| call.returns(init.value(name)?.map_or(Ok(Coerced(0)), |it| it.get::<Coerced<i32>>())?.0 as u32);
     let fields = [text("message")?, text("filename")?, number("lineno")?, number("colno")?];
-    Ok(with_fields(event, fields.into_iter().chain(init.get("error")?)).into_value())
+    Ok(with_fields(event, fields.into_iter().chain(init.value("error")?)).into_value())
 }
 
 fn construct_rejection_event<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let (event, init) = construct(call, "PromiseRejectionEventInit")?;
-    let promise = init.get("promise")?.ok_or_else(|| {
+    let promise = init.value("promise")?.ok_or_else(|| {
         call.type_error(
             "Failed to read the 'promise' property from 'PromiseRejectionEventInit': Required member is undefined.",
         )
     })?;
-    Ok(with_fields(event, [promise].into_iter().chain(init.get("reason")?)).into_value())
+    Ok(with_fields(event, [promise].into_iter().chain(init.value("reason")?)).into_value())
 }
 
 /// Fires `error` or `unhandledrejection` at the global, and says whether a listener cancelled it.

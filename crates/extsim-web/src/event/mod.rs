@@ -8,7 +8,7 @@ pub use dispatch::{dispatch_along, fire};
 pub use kinds::{CUSTOM_EVENT, ERROR_EVENT, PROMISE_REJECTION_EVENT, fire_uncaught};
 pub use target::{EVENT_TARGET, get_handler, is_heard, set_handler};
 
-use crate::dictionary::Dictionary;
+use crate::idl::{Arg, Dictionary};
 use crate::performance;
 use extsim_realm::{Attributes, Call, Host as Instance, Interface, Member, define};
 use rquickjs::{Ctx, Result, Value};
@@ -150,8 +150,11 @@ fn with_trust(event: Instance<'_>) -> Result<Instance<'_>> {
 }
 
 /// The part of a constructor that every kind of event shares. It also gives the rest of the init dictionary.
-pub fn construct<'js>(call: &Call<'js>, dictionary: &str) -> Result<(Instance<'js>, Dictionary<'js>)> {
-    let (kind, given) = (call.string(0)?, Dictionary::argument(call, 1, dictionary)?);
+pub fn construct<'a, 'js>(
+    call: &'a Call<'js>,
+    dictionary: &'static str,
+) -> Result<(Instance<'js>, Dictionary<'a, 'js>)> {
+    let (kind, given) = (call.string(0)?, Arg::of(call, 1).dictionary(dictionary)?);
     let init = Init {
         bubbles: given.flag("bubbles")?,
         cancelable: given.flag("cancelable")?,

@@ -4,7 +4,7 @@ use super::body::{self, Body, Message, SIGNAL_SLOT};
 use super::headers::{Guard, Headers, is_forbidden_method, is_token};
 use super::resolve_url;
 use crate::Scope;
-use crate::abort::{ABORT_SIGNAL, dependent_signal};
+use crate::abort::{dependent_signal, to_signal};
 use crate::idl::{Arg, Dictionary};
 use extsim_browser::net::{self, Credentials, Mode, Redirect, RequestKind, parse_url, same_origin};
 use extsim_realm::{Call, Host, Interface, Member, define_members};
@@ -84,10 +84,7 @@ impl Request {
         let signal = match init.get("signal")? {
             None => input.instance(&REQUEST).and_then(|request| Host::of(&request.slot(SIGNAL_SLOT))),
             Some(signal) if signal.value.is_null() => None,
-            Some(signal) => {
-                let host = signal.instance(&ABORT_SIGNAL);
-                Some(host.ok_or_else(|| signal.type_error("Failed to convert value to 'AbortSignal'."))?)
-            }
+            Some(signal) => Some(to_signal(&signal)?),
         };
         let message = options.message(call, &init, source.as_ref().map(|source| &*source.message))?;
         Ok((Request { options, message }, signal))
