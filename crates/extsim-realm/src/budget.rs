@@ -36,6 +36,10 @@ pub(crate) struct Budget {
     deadline: Cell<Option<Instant>>,
     /// Never cleared: promise executors and async functions swallow the interrupt itself.
     pub exceeded: Cell<Option<Limit>>,
+    /// Set a little after `exceeded`, once we know where the code is. No script runs from then on.
+    pub stopped: Cell<bool>,
+    /// The script that was running, for when no `stack` can be had.
+    pub script: RefCell<Option<String>>,
     /// The stack of the code that was running when the limit struck.
     pub stack: RefCell<Option<String>>,
 }

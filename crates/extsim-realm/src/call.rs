@@ -23,6 +23,7 @@ pub(crate) enum Site {
 /// One call of a native function. A missing argument reads as `undefined`.
 pub struct Call<'js> {
     pub(crate) ctx: Ctx<'js>,
+    pub(crate) callee: Value<'js>,
     pub(crate) this: Value<'js>,
     pub(crate) new_target: Option<Value<'js>>,
     pub(crate) args: Vec<Value<'js>>,

@@ -123,7 +123,7 @@ impl Chunk {
         if let Some(code) = self.code.get() {
             return code.run(ctx);
         }
-        let code = compile(ctx, &format!("{BUILT_IN}{}", self.name), self.source, Goal::Script)?;
+        let code = compile(ctx, &format!("{BUILT_IN}{}", self.name), self.source, Goal::Chunk)?;
         self.code.get_or_init(|| code).run(ctx)
     }
 }

@@ -35,6 +35,7 @@ impl Engine {
             closing: RefCell::default(),
             panic: Cell::default(),
             in_task: Cell::default(),
+            freeing: Cell::default(),
             js_depth: Cell::default(),
             realms_made: Cell::default(),
             runtime: raw::Runtime::new(budget.clone()),
@@ -69,10 +70,9 @@ impl Engine {
 
     /// Frees all that is unreachable. Does nothing during a task.
     pub fn collect_garbage(&self) {
-        if !self.0.in_task.get() {
-            self.0.tidy();
-            self.0.runtime.collect_garbage();
-        }
+        self.0.tidy();
+        self.0.between_tasks(&|| self.0.runtime.collect_garbage());
+        self.0.tidy();
     }
 }
 
@@ -82,9 +82,10 @@ pub(crate) struct Core {
     pub rejections: RefCell<Rejections>,
     pub problems: RefCell<Vec<Problem>>,
     /// Realms dropped during a task. Jobs do not keep their context alive, so these wait for the queue to empty.
-    pub closing: RefCell<Vec<(raw::Context, Rc<RealmData>)>>,
+    pub closing: RefCell<Vec<raw::Context>>,
     pub panic: Cell<Option<Box<dyn Any + Send>>>,
-    pub in_task: Cell<bool>,
+    in_task: Cell<bool>,
+    freeing: Cell<bool>,
     /// How many native calls and microtasks are running. At zero, the JavaScript stack is empty.
     pub js_depth: Cell<u32>,
     pub realms_made: Cell<u64>,
@@ -97,8 +98,11 @@ impl Core {
     }
 
     pub fn death(&self) -> Option<Failure> {
-        let message = self.budget.message(self.budget.exceeded.get()?);
+        let mut message = self.budget.message(self.budget.exceeded.get()?);
         let frames = trace::frames(self.budget.stack.borrow().as_deref().unwrap_or_default());
+        if let Some(script) = self.budget.script.borrow().as_ref().filter(|_| trace::location(&frames).is_none()) {
+            message = format!("{message}, in {script}");
+        }
         let stack = (!frames.is_empty()).then(|| trace::format(&message, &frames));
         Some(Failure { kind: FailureKind::LimitExceeded, message, location: trace::location(&frames), stack })
     }
@@ -114,7 +118,7 @@ impl Core {
             self.budget.start_task();
             self.in_task.set(true);
             let ended = catch_unwind(AssertUnwindSafe(|| {
-                self.runtime.on_big_stack(&mut || {
+                self.runtime.run_task(ctx, &mut || {
                     value = body().map_err(|error| problem::report(ctx, error)).ok();
                     self.drain();
                     while problem::report_rejections(self, ctx) {
@@ -138,23 +142,36 @@ impl Core {
 
     fn drain(&self) {
         self.js_depth.set(self.js_depth.get() + 1);
-        while self.runtime.has_job() && self.budget.spend(JOB_STEPS) {
+        while self.runtime.has_job() && !self.budget.stopped.get() {
+            self.budget.spend(JOB_STEPS);
             self.runtime.run_job(problem::report);
         }
         self.js_depth.set(self.js_depth.get() - 1);
     }
 
+    /// Runs `free` unless a task is running, or a destructor has led back here.
+    fn between_tasks(&self, free: &dyn Fn()) {
+        if !self.in_task.get() && !self.freeing.replace(true) {
+            free();
+            self.freeing.set(false);
+        }
+    }
+
     /// Frees what was dropped while it was not safe to.
     pub fn tidy(&self) {
-        if self.in_task.get() {
-            return;
-        }
-        for (context, data) in self.closing.take() {
-            data.close();
-            self.roots.release_realm(data.id);
-            self.runtime.retire(context, data);
-        }
-        self.roots.sweep();
+        self.between_tasks(&|| {
+            self.roots.sweep();
+            while let Some(context) = self.next_closing() {
+                RealmData::of(&context.ctx()).close();
+                self.roots.release_realm(crate::realm_id(&context.ctx()));
+                self.roots.sweep();
+                self.runtime.retire(context);
+            }
+        });
+    }
+
+    fn next_closing(&self) -> Option<raw::Context> {
+        self.closing.borrow_mut().pop()
     }
 }
 

@@ -60,12 +60,12 @@ impl Member {
 
     fn define(self, object: &Object<'_>, owner: &'static str, brand: Option<&'static Interface>) -> Result<()> {
         let (ctx, name) = (object.ctx(), self.name);
-        let make = |site, label: &str, required: u8, native: Native| {
+        let make = |site, label: &str, length: u8, native: Native| {
             let body = raw::body(move |call| {
-                let result = check(call, brand, required).and_then(|()| native(call));
+                let result = check(call, brand, self.required).and_then(|()| native(call));
                 if self.promise { result.or_else(|error| rejected(call.ctx(), error)) } else { result }
             });
-            named(raw::new_function(ctx, site, &[], body)?, label, required)
+            named(raw::new_function(ctx, site, &[], body)?, label, length)
         };
         match self.kind {
             Kind::Method(native) => {

@@ -53,20 +53,21 @@ pub fn set_reporter(ctx: &Ctx<'_>, reporter: Reporter) {
 
 /// Reports `error` as an uncaught exception, and lets the task go on, as when one of several listeners throws.
 pub fn report(ctx: &Ctx<'_>, error: Error) {
-    report_value(ctx, caught(ctx, error), None);
+    let throw_stack = raw::take_throw_stack(ctx);
+    report_value(ctx, caught(ctx, error), None, throw_stack);
 }
 
-fn report_value<'js>(ctx: &Ctx<'js>, value: Value<'js>, promise: Option<Value<'js>>) {
+fn report_value<'js>(ctx: &Ctx<'js>, value: Value<'js>, promise: Option<Value<'js>>, throw_stack: Option<String>) {
     let realm = RealmData::of(ctx);
     let core = realm.core();
     if core.budget.is_exceeded() {
-        return core.runtime.locate_limit(ctx, &value);
+        return core.runtime.locate_limit(&value);
     }
     if realm.closed.get() {
         return;
     }
     let kind = if promise.is_some() { FailureKind::UnhandledRejection } else { FailureKind::UncaughtException };
-    let uncaught = Uncaught { failure: Failure { kind, ..describe(&value) }, value, promise };
+    let uncaught = Uncaught { failure: failure(kind, &value, throw_stack), value, promise };
     if let Some(reporting) = try_state::<Reporting>(ctx).filter(|reporting| !reporting.running.replace(true)) {
         let verdict = (reporting.reporter)(ctx, &uncaught).map_err(|error| report(ctx, error));
         reporting.running.set(false);
@@ -108,19 +109,28 @@ impl Rejections {
 /// Reports the oldest unhandled rejection, and says whether there was one.
 pub(crate) fn report_rejections(core: &Core, current: &Ctx<'_>) -> bool {
     let Some(rejection) = core.rejections.borrow_mut().take_first() else { return false };
-    if let Some((ctx, promise, reason)) = rejection.open(current) {
-        report_value(&ctx, reason, Some(promise));
+    if let Some((ctx, promise, reason)) = rejection.open(&core.runtime, current) {
+        report_value(&ctx, reason, Some(promise), None);
     }
     true
 }
 
 /// A thrown value as an uncaught exception. It runs no code of the guest's: no getter, proxy trap or `toString`.
 pub fn describe(value: &Value<'_>) -> Failure {
+    failure(FailureKind::UncaughtException, value, None)
+}
+
+/// `throw_stack` serves a value that has no stack of its own, such as a string.
+fn failure(kind: FailureKind, value: &Value<'_>, throw_stack: Option<String>) -> Failure {
     let message = headline(value);
-    let stack = raw::quiet_string(value, "stack").or_else(|| raw::recorded_stack(value));
-    let frames = trace::frames(stack.as_deref().unwrap_or_default());
+    let own = raw::quiet_string(value, "stack").unwrap_or_default();
+    // A message may quote another error's stack.
+    let mut frames = trace::frames(own.strip_prefix(&message).unwrap_or(&own));
+    if frames.is_empty() {
+        frames = trace::frames(&raw::recorded_stack(value).or(throw_stack).unwrap_or_default());
+    }
     let stack = (!frames.is_empty()).then(|| trace::format(&message, &frames));
-    Failure { kind: FailureKind::UncaughtException, location: trace::location(&frames), message, stack }
+    Failure { kind, location: trace::location(&frames), message, stack }
 }
 
 fn headline(value: &Value<'_>) -> String {

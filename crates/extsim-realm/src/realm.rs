@@ -75,32 +75,35 @@ pub struct Outcome<T> {
 pub struct Realm {
     /// `None` only while dropping.
     context: Option<raw::Context>,
-    data: Rc<RealmData>,
+    id: RealmId,
     core: Rc<Core>,
 }
 
 impl Realm {
     pub(crate) fn new(core: &Rc<Core>, options: RealmOptions) -> std::result::Result<Realm, Dead> {
-        let data = Rc::new(RealmData {
+        let data = RealmData {
             id: RealmId(core.realms_made.replace(core.realms_made.get() + 1)),
             core: Rc::downgrade(core),
             closed: Cell::new(false),
             state: RefCell::default(),
-        });
+        };
         let dead = || Dead(core.death().expect("only a limit keeps a realm from being made"));
         if core.budget.is_exceeded() {
             return Err(dead());
         }
         let RealmOptions { eval_refusal, sources } = options;
-        let context = Some(core.runtime.context(data.clone(), eval_refusal.is_none()));
-        let realm = Realm { context, data, core: core.clone() };
+        let realm = Realm {
+            id: data.id,
+            context: Some(core.runtime.context(data, eval_refusal.is_none())),
+            core: core.clone(),
+        };
         let sources = sources.unwrap_or_else(|| Rc::new(Still::default()));
         realm.enter(|ctx| builtins::install(ctx, sources, eval_refusal)).value.ok_or_else(dead)?;
         Ok(realm)
     }
 
     pub fn id(&self) -> RealmId {
-        self.data.id
+        self.id
     }
 
     /// Runs one task: `body`, then all microtasks, then the reports of unhandled rejections. An error from `body` is
@@ -137,12 +140,13 @@ impl Realm {
 
 impl Drop for Realm {
     fn drop(&mut self) {
-        self.core.closing.borrow_mut().extend(self.context.take().map(|context| (context, self.data.clone())));
+        self.core.closing.borrow_mut().extend(self.context.take());
         self.core.tidy();
     }
 }
 
 /// Lives as long as the QuickJS context, which other realms may hold on to after the [`Realm`] is gone.
+/// Between tasks, only the context holds it.
 pub(crate) struct RealmData {
     pub id: RealmId,
     core: Weak<Core>,

@@ -7,6 +7,8 @@ use std::ffi::{CStr, c_char, c_int, c_void};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Goal {
     Script,
+    /// A script whose functions show no source, as native ones.
+    Chunk,
     Module,
 }
 
@@ -54,7 +56,8 @@ pub(crate) fn compile(url: &str, source: &str, goal: Goal) -> std::result::Resul
         let runtime = context.get_runtime_ptr();
         qjs::JS_SetModuleLoaderFunc2(runtime, None, Some(empty_module), None, (&raw mut requests).cast());
         qjs::JS_SetModuleNormalizeFunc2(runtime, Some(record_request));
-        stack::run(runtime, &mut || {
+        stack::run_on_new(&mut || {
+            stack::start_here(runtime);
             let ctx = Ctx::from_raw(context.as_raw());
             result = write(&ctx, url, source, goal).ok_or_else(|| {
                 let error = ctx.catch().into_object();
@@ -77,7 +80,8 @@ fn write(ctx: &Ctx<'_>, url: &str, source: &str, goal: Goal) -> Option<Vec<u8>> 
     unsafe {
         let code =
             own(ctx, qjs::JS_Eval(ptr(ctx), text.as_ptr().cast(), source.len() as _, url.as_ptr(), flags)).ok()?;
-        let start = qjs::JS_WriteObject(ptr(ctx), &raw mut length, code.as_raw(), qjs::JS_WRITE_OBJ_BYTECODE as c_int);
+        let flags = qjs::JS_WRITE_OBJ_BYTECODE | if goal == Goal::Chunk { qjs::JS_WRITE_OBJ_STRIP_SOURCE } else { 0 };
+        let start = qjs::JS_WriteObject(ptr(ctx), &raw mut length, code.as_raw(), flags as c_int);
         let bytes = (!start.is_null()).then(|| std::slice::from_raw_parts(start, length as usize).to_vec());
         qjs::js_free(ptr(ctx), start.cast());
         bytes

@@ -75,7 +75,7 @@ pub(super) fn guarded<T>(ctx: &Ctx<'_>, run: impl FnOnce() -> Result<T>) -> Opti
     result.map_err(|error| ctx.throw(crate::convert::caught(ctx, error))).ok()
 }
 
-unsafe extern "C" fn call(
+unsafe extern "C" fn trampoline(
     _caller: *mut qjs::JSContext,
     function: qjs::JSValue,
     this: qjs::JSValue,
@@ -86,10 +86,11 @@ unsafe extern "C" fn call(
     unsafe {
         let record = &*qjs::JS_GetOpaque(function, CLASS).cast::<Record>();
         let ctx = wrap(record.realm);
-        // The call may drop the last other reference to the function, as a lazy property's does.
-        let _alive = borrow(&ctx, function);
+
         let constructing = flags & qjs::JS_CALL_FLAG_CONSTRUCTOR as c_int != 0;
         let call = Call {
+            // This also keeps `record` alive if the call drops the last other reference, as a lazy property's does.
+            callee: borrow(&ctx, function),
             this: borrow(&ctx, if constructing { qjs::JS_UNDEFINED } else { this }),
             new_target: constructing.then(|| borrow(&ctx, this)),
             args: (0..count as usize).map(|index| borrow(&ctx, *args.add(index))).collect(),
@@ -98,6 +99,13 @@ unsafe extern "C" fn call(
             ctx,
         };
         guarded(&call.ctx, || (record.body)(&call)).map_or(qjs::JS_EXCEPTION, |value| give(&value))
+    }
+}
+
+pub(crate) fn call<'js>(function: &Value<'js>, this: &Value<'js>, args: &[Value<'js>]) -> Result<Value<'js>> {
+    let (ctx, mut args) = (function.ctx(), args.iter().map(Value::as_raw).collect::<Vec<_>>());
+    unsafe {
+        own(ctx, qjs::JS_Call(ptr(ctx), function.as_raw(), this.as_raw(), args.len() as c_int, args.as_mut_ptr()))
     }
 }
 
@@ -116,7 +124,7 @@ pub(super) unsafe fn register(runtime: *mut qjs::JSRuntime) {
         class_name: c"Function".as_ptr(),
         finalizer: Some(finalize),
         gc_mark: Some(mark),
-        call: Some(call),
+        call: Some(trampoline),
         exotic: std::ptr::null_mut(),
     };
     assert_eq!(unsafe { qjs::JS_NewClass(runtime, CLASS, &raw const class) }, 0, "the class ID is free");

@@ -115,7 +115,7 @@ pub(super) fn own_by_symbol<'js>(object: &Object<'js>, symbol: &Value<'js>) -> O
     Key::symbol(symbol).ok()?.describe(object)?.data()
 }
 
-pub(super) fn own_getter<'js>(object: &Object<'js>, name: &str) -> Option<Value<'js>> {
+pub(crate) fn own_getter<'js>(object: &Object<'js>, name: &str) -> Option<Value<'js>> {
     if let Descriptor::Getter(getter) = Key::name(object.ctx(), name).ok()?.describe(object)? {
         Some(getter)
     } else {

@@ -24,22 +24,26 @@ pub(super) fn is_exhausted() -> bool {
     position() < FLOOR.get()
 }
 
-/// Lets `runtime` use the rest of the current stack.
+/// Lets `runtime` use the rest of our stack, and says how much that is.
 ///
 /// # Safety
 /// `runtime` is alive.
-pub(super) unsafe fn allow(runtime: *mut qjs::JSRuntime, extra: usize) {
+pub(super) unsafe fn start_here(runtime: *mut qjs::JSRuntime) -> usize {
+    let size = position().saturating_sub(FLOOR.get()).max(1);
     unsafe {
         qjs::JS_UpdateStackTop(runtime);
-        qjs::JS_SetMaxStackSize(runtime, (position().saturating_sub(FLOOR.get()) + extra).max(1) as _);
+        qjs::JS_SetMaxStackSize(runtime, size as _);
     }
+    size
 }
 
-/// Runs `body` on an empty stack.
-///
-/// # Safety
-/// `runtime` is alive, and not running.
-pub(super) unsafe fn run(runtime: *mut qjs::JSRuntime, body: &mut dyn FnMut()) {
+/// Runs `body` on our stack. Engines that call each other share one, so that each one's limit stays a true address.
+pub(super) fn run(body: &mut dyn FnMut()) {
+    if FLOOR.get() == 0 { run_on_new(body) } else { body() }
+}
+
+/// Runs `body`, which enters no running engine, on an empty stack.
+pub(super) fn run_on_new(body: &mut dyn FnMut()) {
     struct Restore(usize);
     impl Drop for Restore {
         fn drop(&mut self) {
@@ -51,7 +55,7 @@ pub(super) unsafe fn run(runtime: *mut qjs::JSRuntime, body: &mut dyn FnMut()) {
     let mut stack = spare.unwrap_or_else(|| DefaultStack::new(SIZE).expect("there is address space for a stack"));
     corosensei::on_stack(&mut stack, || {
         FLOOR.set(position() - USABLE);
-        unsafe { allow(runtime, 0) };
+
         body();
     });
     let _ = STACKS.try_with(|stacks| stacks.borrow_mut().push(stack));

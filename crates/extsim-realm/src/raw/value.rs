@@ -68,6 +68,10 @@ pub(crate) fn new_date<'js>(ctx: &Ctx<'js>, millis: f64) -> Result<Value<'js>> {
     unsafe { own(ctx, qjs::JS_NewDate(ptr(ctx), millis)) }
 }
 
+pub(crate) fn is_date(value: &Value<'_>) -> bool {
+    unsafe { qjs::JS_IsDate(value.as_raw()) }
+}
+
 /// The memory of a buffer or a view, which is valid until any script runs. It is empty if the buffer is detached.
 fn buffer(value: &Value<'_>) -> Option<NonNull<[u8]>> {
     let (ctx, raw) = (value.ctx(), value.as_raw());
