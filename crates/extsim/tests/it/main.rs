@@ -1,4 +1,5 @@
 mod lifecycle;
+mod messaging;
 mod pace;
 mod pages;
 mod replay;

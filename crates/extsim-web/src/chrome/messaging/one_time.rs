@@ -91,15 +91,16 @@ pub(super) fn receive<'js>(
 
     let mut results = Vec::<Value>::new();
     for listener in event.listeners(&Subject::default()) {
-        match listener.call((Rest(args.clone()),)) {
-            Ok(result) => results.push(result),
-            Err(_) => {
-                let thrown = ctx.catch();
-                report_exception(ctx, ctx.throw(thrown.clone()));
-                responder.fail(ctx, &thrown, THREW_NO_ERROR)?;
-            }
+        let outcome = listener.call((Rest(args.clone()),)).map_err(|_| ctx.catch());
+        if let Err(thrown) = &outcome {
+            report_exception(ctx, ctx.throw(thrown.clone()));
         }
+        // What a limit throws is not an answer.
         charge(ctx, 1)?;
+        match outcome {
+            Ok(result) => results.push(result),
+            Err(thrown) => responder.fail(ctx, &thrown, THREW_NO_ERROR)?,
+        }
     }
     if responder.is_done.get() {
         return Ok(());
