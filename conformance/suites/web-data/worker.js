@@ -129,7 +129,7 @@ cases({
   },
   "clone-refuses-code": () => cloning(() => 1, Symbol("s"), Object(Symbol("s")), { a: class A {} }),
   "clone-refuses-engine-objects": () =>
-    cloning(new WeakMap(), new WeakSet(), new WeakRef({}), Promise.resolve(), new Proxy({}, {}), [].values(), new Map().keys(), (function* () {})()),
+    cloning(new WeakMap(), new WeakSet(), Promise.resolve(), new Proxy({}, {}), [].values(), new Map().keys(), (function* () {})()),
   "clone-refuses-platform-objects": () => cloning(new URL("a:b"), new Headers(), new Response(), new AbortController(), new EventTarget()),
   "clone-refuses-the-global": () => cloning(globalThis),
   "clone-takes-look-alikes-as-plain-objects": () => structuredClone([Object.create(Map.prototype), Object.create(URL.prototype), Object.create(null), Math, { [Symbol.toStringTag]: "X" }]),

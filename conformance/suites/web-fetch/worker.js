@@ -75,6 +75,11 @@ cases({
     const second = new Request(first, { method: "PUT" });
     return [first.bodyUsed, second.method, [...second.headers], await second.text(), await outcomes(() => new Request(first), () => first.clone())];
   },
+  "request-uses-up-a-body-that-it-replaces": () => {
+    const first = post("old");
+    return Promise.all([new Request(first, { body: "new" }).text(), first.bodyUsed]);
+  },
+  "keepalive-limits-the-body": () => fetching(...[65536, 65537].map((size) => post(new Uint8Array(size), { keepalive: true }))),
   "request-clone-is-independent": async () => {
     const request = post("text");
     const copy = request.clone();

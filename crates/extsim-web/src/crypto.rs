@@ -1,23 +1,19 @@
 //! `crypto`, on the simulation's seeded stream: repeatable, and so not secure.
 
-use crate::{dom_exception, host, unsupported};
+use crate::{Scope, dom_exception, host, surface};
 use extsim_realm::{Call, Interface, Member, buffer_bytes, class_name, write_buffer};
 use rquickjs::{Ctx, Result, Value};
-use std::rc::Rc;
 
 const MAX_RANDOM_BYTES: usize = 65536;
 
-pub(crate) static CRYPTO: Interface = Interface::new("Crypto").members(&[
-    Member::method("getRandomValues", 1, get_random_values),
-    Member::getter("subtle", |call| Err(unsupported(call.ctx(), "crypto.subtle"))),
-    Member::method("randomUUID", 0, |call| {
-        call.returns(uuid::Builder::from_random_bytes(random_bytes(call.ctx())).into_uuid().to_string())
-    }),
-]);
-
-pub(crate) fn crypto<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
-    Ok(CRYPTO.create(ctx, Rc::new(()))?.into_value())
-}
+pub(crate) static CRYPTO: Interface = Interface::new("Crypto")
+    .members(&[Member::method("getRandomValues", 1, get_random_values), Member::method("randomUUID", 0, random_uuid)])
+    .finish(|ctx, prototype| {
+        if !Scope::of(ctx).is_secure() {
+            prototype.remove("randomUUID")?;
+        }
+        surface::complete(ctx, prototype)
+    });
 
 pub(crate) fn random_bytes<const N: usize>(ctx: &Ctx<'_>) -> [u8; N] {
     let mut bytes = [0; N];
@@ -48,4 +44,8 @@ fn get_random_values<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     host(call.ctx()).fill_random(&mut bytes);
     write_buffer(&view, &bytes);
     Ok(view)
+}
+
+fn random_uuid<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    call.returns(uuid::Builder::from_random_bytes(random_bytes(call.ctx())).into_uuid().to_string())
 }

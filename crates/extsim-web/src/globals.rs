@@ -56,7 +56,7 @@ static GLOBALS: &[(Exposed, Global)] = &[
     (Everywhere, Function("atob", 1, base64::atob)),
     (Everywhere, Function("btoa", 1, base64::btoa)),
     (Everywhere, Function("structuredClone", 1, clone::structured_clone)),
-    (Everywhere, Lazy("crypto", crypto::crypto)),
+    (Everywhere, Lazy("crypto", |ctx| singleton(ctx, &crypto::CRYPTO))),
     (Everywhere, Function("clearInterval", 0, timers::clear)),
     (Everywhere, Function("clearTimeout", 0, timers::clear)),
     (Everywhere, Function("queueMicrotask", 1, timers::queue_microtask)),

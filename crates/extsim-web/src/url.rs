@@ -1,12 +1,13 @@
 //! `URL`.
 
+use crate::surface;
 use crate::url_search_params::{SearchParams, URL_SEARCH_PARAMS};
 use extsim_browser::net::{origin_of, parse_url};
 use extsim_realm::{Call, Interface, Member};
 use rquickjs::{Result, Value};
 use std::cell::RefCell;
 use std::rc::Rc;
-use url::{Url, quirks};
+use url::{Position, Url, quirks};
 
 const PARAMS_SLOT: usize = 0;
 
@@ -20,12 +21,20 @@ pub(crate) static URL: Interface = Interface::new("URL")
         }),
     ])
     .members(&[
-        Member::getter("origin", |call| call.returns(origin_of(&this(call)?.borrow()))),
-        Member::accessor("protocol", |call| get(call, quirks::protocol), |call| attempt(call, quirks::set_protocol)),
+        Member::getter("origin", |call| get_host(call, origin_of)),
+        Member::accessor("protocol", |call| get(call, quirks::protocol), |call| set(call, &set_protocol)),
         Member::accessor("username", |call| get(call, quirks::username), |call| attempt(call, quirks::set_username)),
         Member::accessor("password", |call| get(call, quirks::password), |call| attempt(call, quirks::set_password)),
-        Member::accessor("host", |call| get(call, quirks::host), |call| attempt(call, quirks::set_host)),
-        Member::accessor("hostname", |call| get(call, quirks::hostname), |call| attempt(call, quirks::set_hostname)),
+        Member::accessor(
+            "host",
+            |call| get_host(call, |url| quirks::host(url).into()),
+            |call| attempt(call, quirks::set_host),
+        ),
+        Member::accessor(
+            "hostname",
+            |call| get_host(call, |url| quirks::hostname(url).into()),
+            |call| attempt(call, quirks::set_hostname),
+        ),
         Member::accessor("port", |call| get(call, quirks::port), |call| attempt(call, quirks::set_port)),
         Member::accessor("pathname", |call| get(call, quirks::pathname), |call| set(call, &quirks::set_pathname)),
         Member::accessor("search", |call| get(call, quirks::search), |call| set(call, &set_search)),
@@ -34,7 +43,8 @@ pub(crate) static URL: Interface = Interface::new("URL")
         Member::accessor("href", href, set_href),
         Member::method("toJSON", 0, href),
         Member::method("toString", 0, href),
-    ]);
+    ])
+    .finish(surface::complete);
 
 fn this(call: &Call<'_>) -> Result<Rc<RefCell<Url>>> {
     call.this_as()
@@ -51,7 +61,30 @@ fn get<'js>(call: &Call<'js>, part: fn(&Url) -> &str) -> Result<Value<'js>> {
 }
 
 fn href<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    get(call, quirks::href)
+    let url = this(call)?;
+    let url = url.borrow();
+    let host = escape_stars(&url, &url[Position::BeforeHost..Position::AfterHost]);
+    call.returns([&url[..Position::BeforeHost], &host, &url[Position::AfterHost..]].concat())
+}
+
+fn get_host<'js>(call: &Call<'js>, part: fn(&Url) -> String) -> Result<Value<'js>> {
+    let url = this(call)?;
+    let url = url.borrow();
+    call.returns(escape_stars(&url, &part(&url)))
+}
+
+/// Chromium escapes a `*` in a web host, which shows when a match pattern is parsed as a URL.
+fn escape_stars(url: &Url, host: &str) -> String {
+    if url.is_special() { host.replace('*', "%2A") } else { host.into() }
+}
+
+/// Unlike the standard, Chromium lets any URL with a host take a web scheme.
+fn set_protocol(url: &mut Url, protocol: &str) {
+    let scheme = protocol.split(':').next().unwrap_or_default();
+    match Url::parse(&format!("{scheme}{}", &url[Position::AfterScheme..])) {
+        Ok(changed) if changed.is_special() && url.has_host() => *url = changed,
+        _ => quirks::set_protocol(url, protocol).unwrap_or_default(),
+    }
 }
 
 /// A setter ignores a value that it cannot use.

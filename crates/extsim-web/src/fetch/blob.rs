@@ -2,21 +2,23 @@
 
 use super::read::{Format, read_later};
 use crate::idl::{Arg, Dictionary, charge_bytes};
-use crate::{host, unsupported};
+use crate::{host, surface};
 use extsim_realm::{Call, Host, Interface, Member, buffer_bytes, new_date, to_number};
 use rquickjs::{Ctx, IntoJs, Result, Value};
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub(crate) static BLOB: Interface = Interface::new("Blob").constructor(0, construct_blob).members(&[
-    Member::getter("size", |call| call.returns(this(call)?.bytes.len())),
-    Member::getter("type", |call| call.returns(&this(call)?.mime_type)),
-    Member::method("arrayBuffer", 0, |call| read(call, Format::ArrayBuffer)).promise(),
-    Member::method("slice", 0, slice),
-    Member::method("stream", 0, |call| Err(unsupported(call.ctx(), "Blob.stream"))),
-    Member::method("text", 0, |call| read(call, Format::Text)).promise(),
-    Member::method("bytes", 0, |call| read(call, Format::Bytes)).promise(),
-]);
+pub(crate) static BLOB: Interface = Interface::new("Blob")
+    .constructor(0, construct_blob)
+    .members(&[
+        Member::getter("size", |call| call.returns(this(call)?.bytes.len())),
+        Member::getter("type", |call| call.returns(&this(call)?.mime_type)),
+        Member::method("arrayBuffer", 0, |call| read(call, Format::ArrayBuffer)).promise(),
+        Member::method("slice", 0, slice),
+        Member::method("text", 0, |call| read(call, Format::Text)).promise(),
+        Member::method("bytes", 0, |call| read(call, Format::Bytes)).promise(),
+    ])
+    .finish(surface::complete);
 
 pub(crate) static FILE: Interface = Interface::new("File").parent(&BLOB).constructor(2, construct_file).members(&[
     Member::getter("name", |call| call.returns(details(call)?.name)),

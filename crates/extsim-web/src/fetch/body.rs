@@ -8,10 +8,10 @@ use super::request::Request;
 use super::response::Response;
 use super::{multipart, throw_if_aborted};
 use crate::idl::{Arg, charge_bytes};
-use crate::unsupported;
 use crate::url_search_params::SearchParams;
-use extsim_realm::{Call, Host, Member, buffer_bytes};
-use rquickjs::{Result, Value};
+use crate::{surface, unsupported};
+use extsim_realm::{Call, Host, Member, buffer_bytes, define_members};
+use rquickjs::{Ctx, Object, Result, Value};
 use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ const HEADERS_SLOT: usize = 0;
 /// A request's own signal, or that of the request which a response answers.
 pub(super) const SIGNAL_SLOT: usize = 1;
 
-pub(super) const MEMBERS: &[Member] = &[
+const MEMBERS: &[Member] = &[
     Member::getter("headers", headers),
     Member::getter("body", |call| {
         if this(call)?.bytes.is_none() {
@@ -36,6 +36,12 @@ pub(super) const MEMBERS: &[Member] = &[
     Member::method("json", 0, |call| read(call, Format::Json)).promise(),
     Member::method("text", 0, |call| read(call, Format::Text)).promise(),
 ];
+
+/// Adds the shared members to the prototype of the interface `name`.
+pub(super) fn install<'js>(ctx: &Ctx<'js>, prototype: &Object<'js>, name: &'static str) -> Result<()> {
+    define_members(prototype, name, MEMBERS)?;
+    surface::complete(ctx, prototype)
+}
 
 pub(super) struct Message {
     pub headers: Rc<Headers>,

@@ -1,5 +1,6 @@
 //! `Headers`.
 
+use crate::Scope;
 use crate::idl::{Arg, charge_bytes};
 use crate::pairs::{self, Pair, Pairs};
 use extsim_browser::net::{self, is_safelisted_request_header};
@@ -38,7 +39,6 @@ pub(crate) static HEADERS: Interface = Interface::new("Headers")
 
 static ITERATOR: Interface = pairs::iterator("Headers Iterator");
 
-/// The standard also forbids `origin`, but Chromium lets an extension set it.
 const FORBIDDEN_IN_REQUESTS: &[&str] = &[
     "accept-charset",
     "accept-encoding",
@@ -127,7 +127,11 @@ impl Headers {
         }
         self.check_mutable(call)?;
         charge_bytes(call.ctx(), size_of::<(String, String)>() + name.len() + value.len())?;
-        if self.guard.admits(&name, value) {
+        // Only an extension may choose the origin that it claims.
+        let forges_origin = name == "origin"
+            && self.guard == Guard::Request
+            && Scope::of(call.ctx()).url().scheme() != "chrome-extension";
+        if self.guard.admits(&name, value) && !forges_origin {
             insert(&mut self.list.borrow_mut(), &name, value.into());
         }
         Ok(())

@@ -20,7 +20,7 @@ use crate::abort::{abort_reason, on_abort};
 use crate::promise::Pending;
 use crate::{Scope, host};
 use extsim_browser::net::parse_url;
-use extsim_realm::{Call, ErrorKind, Host, Kept, new_error};
+use extsim_realm::{Call, ErrorKind, Host, Kept, new_error, throw};
 use request::Request;
 use response::Response;
 use rquickjs::{Result, Value};
@@ -33,6 +33,9 @@ pub(crate) fn fetch<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let ctx = call.ctx();
     let (request, signal) = Request::from_arguments(call)?;
     throw_if_aborted(signal.as_ref())?;
+    if request.is_over_keepalive_quota() {
+        return Err(throw(ctx, ErrorKind::Type, FAILED_TO_FETCH));
+    }
     let (promise, pending) = Pending::new(ctx)?;
     if let Some(signal) = &signal {
         let pending = pending.clone();

@@ -7,7 +7,7 @@ use crate::Scope;
 use crate::abort::{dependent_signal, to_signal};
 use crate::idl::{Arg, Dictionary};
 use extsim_browser::net::{self, Credentials, Mode, Redirect, RequestKind, parse_url, same_origin};
-use extsim_realm::{Call, Host, Interface, Member, define_members};
+use extsim_realm::{Call, Host, Interface, Member};
 use rquickjs::{Result, Value};
 use std::rc::Rc;
 use url::Url;
@@ -52,7 +52,7 @@ pub(crate) static REQUEST: Interface = Interface::new("Request")
             with_signal(REQUEST.create(call.ctx(), Rc::new(copy))?, Host::of(&call.host()?.slot(SIGNAL_SLOT)))
         }),
     ])
-    .finish(|_, prototype| define_members(prototype, "Request", body::MEMBERS));
+    .finish(|ctx, prototype| body::install(ctx, prototype, "Request"));
 
 pub(super) struct Request {
     pub options: Options,
@@ -88,6 +88,11 @@ impl Request {
         };
         let message = options.message(call, &init, source.as_ref().map(|source| &*source.message))?;
         Ok((Request { options, message }, signal))
+    }
+
+    /// Whether it asks to outlive its page with a larger body than Chromium keeps.
+    pub fn is_over_keepalive_quota(&self) -> bool {
+        self.options.keepalive && self.message.bytes.as_ref().is_some_and(|bytes| bytes.len() > 64 << 10)
     }
 
     /// The request as the network takes it.
@@ -190,13 +195,11 @@ impl Options {
         if (body.is_some() || source.is_some()) && matches!(self.method.as_str(), "GET" | "HEAD") {
             return Err(call.type_error("Request with GET/HEAD method cannot have body."));
         }
-        match source.filter(|_| body.is_none()) {
-            Some(source) if source.used.get() => {
-                Err(call.type_error("Cannot construct a Request with a Request object that has already been used."))
-            }
-            Some(source) => Ok(Message::new(headers, source.take())),
-            None => Message::with_body(call, headers, body),
+        if body.is_none() && source.is_some_and(|source| source.used.get()) {
+            return Err(call.type_error("Cannot construct a Request with a Request object that has already been used."));
         }
+        let inherited = source.and_then(Message::take);
+        if body.is_some() { Message::with_body(call, headers, body) } else { Ok(Message::new(headers, inherited)) }
     }
 }
 

@@ -5,7 +5,7 @@ use super::headers::{Guard, Headers};
 use super::resolve_url;
 use crate::idl::Arg;
 use extsim_browser::net::{self, ResponseType};
-use extsim_realm::{Call, ErrorKind, Host, Interface, Member, define_members, throw, to_string};
+use extsim_realm::{Call, ErrorKind, Host, Interface, Member, throw, to_string};
 use rquickjs::{Coerced, Ctx, Result, Value};
 use std::rc::Rc;
 use url::Position;
@@ -30,7 +30,7 @@ pub(crate) static RESPONSE: Interface = Interface::new("Response")
             copy.create(call.ctx(), call.host()?.slot(SIGNAL_SLOT))
         }),
     ])
-    .finish(|_, prototype| define_members(prototype, "Response", body::MEMBERS));
+    .finish(|ctx, prototype| body::install(ctx, prototype, "Response"));
 
 pub(super) struct Response {
     head: Head,

@@ -141,7 +141,7 @@ fn streams_and_subtle_crypto_are_unsupported() {
     for (source, name) in [
         ("new Response('a').body", "Response.body"),
         ("new Blob().stream()", "Blob.stream"),
-        ("crypto.subtle.digest()", "crypto.subtle"),
+        ("crypto.subtle.digest()", "crypto.subtle.digest"),
     ] {
         assert_eq!(run(source), [format!("unsupported: {name}")]);
     }
