@@ -46,7 +46,7 @@ cases({
   "paths-are-escaped": () => new URL("http://a.test/a b\"<>`{}é%zz?a b\"'<>é#a b\"<>`é").href,
   "carets-and-bars-are-escaped-in-paths-alone": () => ["http://a.test/^|?^|#^|", "x://a/^|", "x:^|"].map((url) => new URL(url).href),
   "stars-in-a-host-are-escaped": () => partsOf("https://*.a.test/*").concat(new URL("https://*/*").href),
-  "any-url-with-a-host-can-take-a-web-scheme": () =>
+  "any-url-can-take-a-web-scheme": () =>
     ["chrome-extension://a/b", "x://a/b", "x:a"].flatMap((start) => afterSetting("protocol", ["https"], start)),
   "web-url-keeps-a-web-scheme": () => afterSetting("protocol", ["x", "chrome-extension", "file"], "http://a.test/"),
   "object-urls-are-not-for-workers": () => typeof URL.createObjectURL,

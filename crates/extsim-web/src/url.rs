@@ -78,11 +78,11 @@ fn escape_stars(url: &Url, host: &str) -> String {
     if url.is_special() { host.replace('*', "%2A") } else { host.into() }
 }
 
-/// Unlike the standard, Chromium lets any URL with a host take a web scheme.
+/// Unlike the standard, Chromium lets any URL take a web scheme.
 fn set_protocol(url: &mut Url, protocol: &str) {
     let scheme = protocol.split(':').next().unwrap_or_default();
     match Url::parse(&format!("{scheme}{}", &url[Position::AfterScheme..])) {
-        Ok(changed) if changed.is_special() && url.has_host() => *url = changed,
+        Ok(changed) if changed.is_special() => *url = changed,
         _ => quirks::set_protocol(url, protocol).unwrap_or_default(),
     }
 }
