@@ -1,7 +1,6 @@
 //! The documents that exist, and how far each has loaded.
 
 use crate::api::{Change, StyleSheet};
-use crate::navigation::Step;
 use crate::protocol::{DocumentReport, DocumentSource, Downstream};
 use crate::{Browser, DocumentId, Effect, Owner, TabId};
 use extsim_kernel::Event;
@@ -37,6 +36,8 @@ pub(crate) struct Document {
     pub style_sheets: Vec<StyleSheet>,
     pub is_error_page: bool,
     pub is_loaded: bool,
+    /// Whether its markup has frames. They are not loaded.
+    pub has_child_frames: bool,
     /// False once it is told to close. It is kept until its last message has arrived.
     pub is_open: bool,
 }
@@ -119,11 +120,7 @@ impl Browser {
                 document.is_loaded = true;
                 self.announce_if_complete(tab);
             }
-            (DocumentReport::Navigate { url, replaces }, Some(tab)) => {
-                // Until a page has loaded, where it goes counts as a redirect.
-                let step = if replaces || !document.is_loaded { Step::Replace } else { Step::Push };
-                self.navigate(tab, url, step);
-            }
+            (DocumentReport::Parsed { has_child_frames }, _) => document.has_child_frames = has_child_frames,
             (DocumentReport::Traverse(offset), Some(tab)) => self.traverse(tab, offset),
             _ => {}
         }
@@ -139,7 +136,16 @@ impl Browser {
         self.documents.count += 1;
         let id = DocumentId(self.documents.count);
         let (url, style_sheets) = (source.url.clone(), Vec::new());
-        let document = Document { id, place, url, style_sheets, is_error_page, is_loaded: false, is_open: true };
+        let document = Document {
+            id,
+            place,
+            url,
+            style_sheets,
+            is_error_page,
+            is_loaded: false,
+            has_child_frames: false,
+            is_open: true,
+        };
         let owner = document.owner();
         self.documents.by_id.insert(id, document);
         self.effects.push(Effect::Connect { owner, place: place.name() });

@@ -50,18 +50,15 @@ pub enum WorkerReport {
 pub enum DocumentReport {
     Title(String),
     /// `DOMContentLoaded` has fired.
-    Parsed,
+    Parsed {
+        has_child_frames: bool,
+    },
     /// `load` has fired.
     Loaded,
-    /// The page goes to a URL, as a new entry of the history or in place of its own.
-    Navigate {
-        url: Url,
-        replaces: bool,
-    },
     /// The page goes this far through the history. Zero reloads it.
     Traverse(isize),
-    /// The result of an injection, which is null if its script failed.
-    Injected(InjectionId, Value),
+    /// The result of an injection, which is null if its script failed, unless that was on something not simulated.
+    Injected(InjectionId, Result<Value, ApiError>),
 }
 
 /// From the browser to a context.
@@ -176,9 +173,8 @@ impl Upstream {
             Upstream::Worker(WorkerReport::Installed { .. }) => "installed",
             Upstream::Worker(WorkerReport::Activated) => "activated",
             Upstream::Document(DocumentReport::Title(_)) => "title",
-            Upstream::Document(DocumentReport::Parsed) => "parsed",
+            Upstream::Document(DocumentReport::Parsed { .. }) => "parsed",
             Upstream::Document(DocumentReport::Loaded) => "loaded",
-            Upstream::Document(DocumentReport::Navigate { .. }) => "navigate",
             Upstream::Document(DocumentReport::Traverse(_)) => "traverse",
             Upstream::Document(DocumentReport::Injected(..)) => "injected",
             Upstream::Closed => "closed",

@@ -15,23 +15,24 @@ const VALUE_SIZE: usize = 64;
 
 pub(crate) type Converted<T, V> = Result<T, Refusal<<V as GuestValue>::Error>>;
 
-/// The result of an injected script. Unlike an argument it keeps its null properties, and it is null itself if JSON
-/// cannot hold it.
+/// The result of an injected script. Unlike an argument it keeps its null properties and the sign of zero, and it
+/// is null itself if JSON cannot hold it.
 pub fn script_result<V: GuestValue>(value: &V) -> Result<Value, Refusal<V::Error>> {
-    Ok(Converter::new().any(value, true)?.unwrap_or_default())
+    Ok(Converter { keeps_negative_zero: true, ..Converter::new() }.any(value, true)?.unwrap_or_default())
 }
 
 /// Converts the arguments of one call.
 pub(crate) struct Converter<V> {
     room: usize,
     ancestors: Vec<V>,
+    keeps_negative_zero: bool,
     /// How many declared objects enclose the value being read.
     pub(crate) declared_depth: usize,
 }
 
 impl<V: GuestValue> Converter<V> {
     pub(crate) fn new() -> Self {
-        Self { room: MAX_SIZE, ancestors: Vec::new(), declared_depth: 0 }
+        Self { room: MAX_SIZE, ancestors: Vec::new(), keeps_negative_zero: false, declared_depth: 0 }
     }
 
     fn spend(&mut self, bytes: usize) -> Converted<(), V> {
@@ -58,6 +59,7 @@ impl<V: GuestValue> Converter<V> {
             Shape::Undefined | Shape::Function | Shape::Other => None,
             Shape::Null => Some(Value::Null),
             Shape::Boolean(flag) => Some(flag.into()),
+            Shape::Number(zero @ 0.0) if self.keeps_negative_zero && zero.is_sign_negative() => Some(zero.into()),
             Shape::Number(double) => number(double),
             Shape::String => Some(self.text(value.text()?)?.into()),
             Shape::Binary => {

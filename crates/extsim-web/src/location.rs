@@ -45,7 +45,7 @@ pub const ATTRIBUTE: Member = Member::accessor(
 );
 
 fn read<'js>(call: &Call<'js>, part: fn(&Url) -> &str) -> Result<Value<'js>> {
-    call.returns(part(Scope::of(call.ctx()).url()))
+    call.returns(part(&Scope::of(call.ctx()).location()))
 }
 
 fn refuse<'js>(call: &Call<'js>, name: &str) -> Result<Value<'js>> {

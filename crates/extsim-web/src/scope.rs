@@ -68,6 +68,11 @@ impl Scope {
         &self.url
     }
 
+    /// As [`url`](Scope::url), with the fragment that a document has moved to since.
+    pub(crate) fn location(&self) -> Url {
+        if let Kind::Window(page) = &self.kind { page.location() } else { self.url.clone() }
+    }
+
     /// What relative URLs are resolved against.
     pub fn base_url(&self) -> Url {
         if let Kind::Window(page) = &self.kind { page.base_url() } else { &self.url }.clone()

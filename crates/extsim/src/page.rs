@@ -150,6 +150,7 @@ impl Runner for PageRunner {
                 self.inject(world, id, injection.code);
             }
             Downstream::Inject(id, injection) => self.waiting_for_idle.push((world, id, injection.code)),
+            Downstream::SetUrl(url) => self.page.set_location(url),
             message => match (self.worlds.get(&world), message.bounce()) {
                 (Some((context, guest)), _) => context.deliver(guest, message),
                 (None, Some(answer)) => self.hub.send(ContextId { owner: self.owner, world }, answer),
@@ -174,7 +175,7 @@ impl Runner for PageRunner {
                     self.page.fire_dom_content_loaded();
                     self.run_content_scripts(RunAt::DocumentEnd);
                     self.report_title();
-                    self.report(DocumentReport::Parsed);
+                    self.report(DocumentReport::Parsed { has_child_frames: self.page.has_child_frames() });
                     self.stage = Stage::Parsed;
                 }
             },
@@ -185,10 +186,10 @@ impl Runner for PageRunner {
             // The browser hears of the load only now, so that a tab that is `complete` has its content scripts.
             Stage::Loaded | Stage::Idle => {
                 self.stage = Stage::Idle;
-                self.run_content_scripts(RunAt::DocumentIdle);
                 for (world, id, code) in std::mem::take(&mut self.waiting_for_idle) {
                     self.inject(world, id, code);
                 }
+                self.run_content_scripts(RunAt::DocumentIdle);
                 self.report_title();
                 return self.report(DocumentReport::Loaded);
             }

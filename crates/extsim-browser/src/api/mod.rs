@@ -91,7 +91,7 @@ pub(crate) enum Change {
     Injected {
         id: InjectionId,
         document: DocumentId,
-        result: Value,
+        result: Result<Value, ApiError>,
     },
     TabCreated(TabId),
     /// The tab has a new document, or has moved within the one it had.

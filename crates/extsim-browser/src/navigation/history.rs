@@ -19,7 +19,6 @@ pub(crate) struct Entry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Step {
     Push,
-    Replace,
     /// To the entry that is this far from the current one.
     Traverse(isize),
 }
@@ -66,7 +65,7 @@ impl History {
                 self.index = self.entries.len();
                 self.entries.push(entry);
             }
-            Step::Push | Step::Replace => *current = entry,
+            Step::Push => *current = entry,
             Step::Traverse(offset) => {
                 self.index = self.index.saturating_add_signed(offset).min(self.entries.len() - 1);
                 self.entries[self.index].url = entry.url;

@@ -103,7 +103,7 @@ impl Browser {
         let moves_within = match step {
             Step::RELOAD => false,
             Step::Traverse(_) => url.fragment() != document.url.fragment(),
-            Step::Push | Step::Replace => url.fragment().is_some(),
+            Step::Push => url.fragment().is_some(),
         };
         (moves_within && is_same_page(url, &document.url)).then_some(document.id)
     }

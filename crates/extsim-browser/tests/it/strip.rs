@@ -1,13 +1,17 @@
 //! Tabs and windows under any calls. The conformance suites cover what each call does.
 
-use extsim_browser::protocol::{ApiError, Downstream, Upstream, WorkerReport};
-use extsim_browser::{Browser, CallId, Due, Effect, Input, MAX_TABS, Owner, Settings, UserAction, WakeupId};
+use extsim_browser::api::StyleOrigin;
+use extsim_browser::protocol::{ApiError, DocumentReport, Downstream, Upstream, WorkerReport};
+use extsim_browser::{
+    Browser, CallId, DocumentId, Due, Effect, Input, MAX_TABS, Owner, Settings, UserAction, WakeupId,
+};
 use extsim_kernel::Time;
 use extsim_package::Extension;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 const EVENTS: &[&str] = &[
     "tabs.onActivated",
@@ -37,9 +41,13 @@ impl Bench {
     fn new() -> Bench {
         let manifest = json!({
             "manifest_version": 3, "name": "Bench", "version": "1", "background": { "service_worker": "worker.js" },
-            "permissions": ["tabs"], "chrome_url_overrides": { "newtab": "new.html" },
+            "permissions": ["tabs"], "host_permissions": ["http://a.test/*"],
+            "chrome_url_overrides": { "newtab": "new.html" },
         });
-        let browser = Browser::new(Extension::from_manifest(manifest), Settings::default());
+        let mut settings = Settings::default();
+        let sites = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../conformance/sites");
+        settings.network.add_site(&"http://a.test".parse().unwrap(), &sites.join("a.test")).unwrap();
+        let browser = Browser::new(Extension::from_manifest(manifest), settings);
         let mut bench = Bench { browser, loads: Vec::new(), mirrors: BTreeMap::new() };
         bench.handle(Input::User(UserAction::Install));
         bench.send(Upstream::Worker(WorkerReport::Evaluated { succeeded: true }));
@@ -228,4 +236,36 @@ fn an_overridden_new_tab_page_keeps_its_address() {
     });
     assert_eq!(opened, Some(bench.browser.extension().url("new.html")));
     assert_eq!(tabs_of(&bench.windows()[0])[1]["url"], "chrome://newtab/");
+}
+
+#[test]
+fn the_forward_button_returns_to_a_page_that_went_back() {
+    let mut bench = Bench::new();
+    let url = |bench: &mut Bench| {
+        bench.commit_loads();
+        tabs_of(&bench.windows()[0])[0]["url"].clone()
+    };
+    bench.call("tabs.update", vec![json!(1), json!({ "url": "http://a.test/" })]).unwrap();
+    assert_eq!(url(&mut bench), "http://a.test/");
+
+    let from = Owner::Document(DocumentId(2)).main_world();
+    bench.handle(Input::Message { from, message: Upstream::Document(DocumentReport::Traverse(-1)) });
+    assert_eq!(url(&mut bench), "about:blank");
+
+    bench.call("tabs.goForward", vec![json!(1)]).unwrap();
+    assert_eq!(url(&mut bench), "http://a.test/");
+}
+
+#[test]
+fn a_style_sheet_is_removed_by_its_text_and_origin() {
+    let mut bench = Bench::new();
+    bench.call("tabs.update", vec![json!(1), json!({ "url": "http://a.test/" })]).unwrap();
+    bench.commit_loads();
+    let sheet = |css, origin| vec![json!({ "target": { "tabId": 1 }, "css": css, "origin": origin })];
+    for (css, origin) in [("a {}", "USER"), ("a {}", "AUTHOR"), ("b {}", "USER")] {
+        bench.call("scripting.insertCSS", sheet(css, origin)).unwrap();
+    }
+    bench.call("scripting.removeCSS", sheet("a {}", "USER")).unwrap();
+    let kept: Vec<_> = bench.browser.style_sheets(DocumentId(2)).iter().map(|it| (&*it.text, it.origin)).collect();
+    assert_eq!(kept, [("a {}", StyleOrigin::Author), ("b {}", StyleOrigin::User)]);
 }

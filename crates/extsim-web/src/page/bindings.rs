@@ -48,7 +48,7 @@ fn page(call: &Call<'_>) -> Page {
 }
 
 fn url<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    call.returns(page(call).url().as_str())
+    call.returns(page(call).location().as_str())
 }
 
 fn set_title<'js>(call: &Call<'js>) -> Result<Value<'js>> {

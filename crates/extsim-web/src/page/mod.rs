@@ -6,6 +6,7 @@ mod parser;
 pub(crate) use bindings::{DOCUMENT, HTML_DOCUMENT, NODE, WINDOW, event_path, note_listener};
 
 use crate::guest::{Guest, Inner};
+use crate::unsupported::unsupported_at;
 use extsim_browser::net::parse_url;
 use extsim_realm::RealmId;
 use parser::{Found, Parser, ScriptElement};
@@ -25,6 +26,9 @@ pub struct Page(Rc<Document>);
 
 struct Document {
     url: Url,
+    /// Differs from `url` in the fragment at most.
+    location: RefCell<Url>,
+    has_child_frames: Cell<bool>,
     base_url: OnceCell<Url>,
     title: RefCell<Option<String>>,
     ready_state: Cell<&'static str>,
@@ -52,6 +56,8 @@ impl Page {
     /// A document of which nothing is parsed yet.
     pub fn new(url: Url, html: &str) -> Page {
         Page(Rc::new(Document {
+            location: RefCell::new(url.clone()),
+            has_child_frames: Cell::new(false),
             url,
             base_url: OnceCell::new(),
             title: RefCell::default(),
@@ -64,8 +70,30 @@ impl Page {
         }))
     }
 
+    /// The URL that it was loaded from.
     pub fn url(&self) -> &Url {
         &self.0.url
+    }
+
+    pub(crate) fn location(&self) -> Url {
+        self.0.location.borrow().clone()
+    }
+
+    /// Moves to another fragment. The events for that are not simulated, which each world that listens is told.
+    pub fn set_location(&self, url: Url) {
+        if self.0.location.replace(url.clone()) == url {
+            return;
+        }
+        for kind in ["popstate", "hashchange"] {
+            for world in self.worlds_listening_for(kind) {
+                world.run(|ctx| unsupported_at(ctx, &format!("the {kind} event"), None).map(drop));
+            }
+        }
+    }
+
+    /// Whether the markup so far has an `<iframe>`. It is not loaded.
+    pub fn has_child_frames(&self) -> bool {
+        self.0.has_child_frames.get()
     }
 
     pub(crate) fn base_url(&self) -> &Url {
@@ -85,6 +113,7 @@ impl Page {
         while let Some(found) = next() {
             match found {
                 Found::Title(text) => drop(self.0.title.borrow_mut().get_or_insert(text)),
+                Found::Frame => self.0.has_child_frames.set(true),
                 Found::Base(href) => {
                     self.0.base_url.get_or_init(|| parse_url(&href, Some(self.url())).unwrap_or(self.url().clone()));
                 }
@@ -142,12 +171,19 @@ impl Page {
         self.0.listening.borrow().get(kind).cloned().unwrap_or_default()
     }
 
+    fn worlds_listening_for(&self, kind: &str) -> Vec<Guest> {
+        let (worlds, listening) = (self.0.worlds.borrow(), self.listening_for(kind));
+        worlds
+            .iter()
+            .filter_map(Weak::upgrade)
+            .map(Guest)
+            .filter(|world| listening.contains(&world.realm().id()))
+            .collect()
+    }
+
     fn fire(&self, kind: &str) {
-        let (worlds, listening) = (self.0.worlds.borrow().clone(), self.listening_for(kind));
-        for world in worlds.iter().filter_map(Weak::upgrade).map(Guest) {
-            if listening.contains(&world.realm().id()) {
-                world.run(|ctx| bindings::fire(ctx, kind));
-            }
+        for world in self.worlds_listening_for(kind) {
+            world.run(|ctx| bindings::fire(ctx, kind));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Finds a document's title and scripts, pausing at each script.
+//! Finds a document's title, frames and scripts, pausing at each script.
 
 use html5ever::TokenizerResult;
 use html5ever::tokenizer::states::RawKind;
@@ -9,6 +9,7 @@ use std::cell::RefCell;
 pub enum Found {
     Title(String),
     Base(String),
+    Frame,
     Script(ScriptElement),
 }
 
@@ -51,7 +52,7 @@ struct Sink(RefCell<State>);
 
 #[derive(Default)]
 struct State {
-    /// The open `<script>` or `<title>`, and its line.
+    /// The open `<script>`, `<title>` or `<iframe>`, and its line.
     open: Option<(Tag, u64)>,
     text: String,
     templates: u32,
@@ -94,7 +95,11 @@ impl State {
                 return TokenSinkResult::RawData(RawKind::Rcdata);
             }
             "textarea" => return TokenSinkResult::RawData(RawKind::Rcdata),
-            "style" | "xmp" | "iframe" | "noembed" | "noframes" | "noscript" => {
+            "iframe" => {
+                self.open = Some((tag, line));
+                return TokenSinkResult::RawData(RawKind::Rawtext);
+            }
+            "style" | "xmp" | "noembed" | "noframes" | "noscript" => {
                 return TokenSinkResult::RawData(RawKind::Rawtext);
             }
             "plaintext" => return TokenSinkResult::Plaintext,
@@ -111,7 +116,11 @@ impl State {
         }
         let text = std::mem::take(&mut self.text);
         let (start, line) = self.open.take().filter(|_| self.templates == 0)?;
-        if &*start.name == "title" { Some(Found::Title(text)) } else { script(&start, text, line).map(Found::Script) }
+        match &*start.name {
+            "title" => Some(Found::Title(text)),
+            "iframe" => Some(Found::Frame),
+            _ => script(&start, text, line).map(Found::Script),
+        }
     }
 }
 

@@ -3,4 +3,5 @@ mod messaging;
 mod pace;
 mod pages;
 mod replay;
+mod scripting;
 mod support;

@@ -2,7 +2,7 @@
 
 use super::{Frame, StyleSheet, Target};
 use crate::api::{Answer, Call, Change, PendingReply, Reply};
-use crate::protocol::{Downstream, Injection};
+use crate::protocol::{ApiError, Downstream, Injection};
 use crate::{Browser, ContextId, DocumentId, Due, InjectionId, Owner, TabId};
 use extsim_package::World;
 use serde_json::{Value, json};
@@ -19,12 +19,14 @@ pub(super) enum Work {
     RemoveCss(Vec<StyleSheet>),
 }
 
+type Outcome = Result<Value, ApiError>;
+
 /// One call, which is answered when each of its frames has an outcome.
 struct Job {
     reply: PendingReply,
     tab: TabId,
     work: Work,
-    parts: Vec<(Frame, Option<Result<Value, String>>)>,
+    parts: Vec<(Frame, Option<Outcome>)>,
 }
 
 #[derive(Default)]
@@ -42,6 +44,11 @@ pub(super) fn start(browser: &mut Browser, call: &Call, target: Target, work: Wo
         let url = shown.or(browser.strip.tabs[&tab].pending.as_ref().map(|pending| &pending.url));
         url.into_iter().try_for_each(|url| browser.check_page_access(url))?;
     }
+    let has_child_frames =
+        |frame: &Frame| frame.document.and_then(|id| browser.document(id)).is_some_and(|it| it.has_child_frames);
+    if target.all_frames == Some(true) && frames.iter().any(has_child_frames) {
+        return Err(call.unsupported("{allFrames: true} on a page with frames"));
+    }
     let job = Job { reply: browser.defer(call), tab, work, parts: frames.iter().map(|frame| (*frame, None)).collect() };
     let jobs = browser.state::<Jobs>();
     jobs.count += 1;
@@ -56,7 +63,7 @@ pub(super) fn start(browser: &mut Browser, call: &Call, target: Target, work: Wo
 
 pub(super) fn observe(browser: &mut Browser, change: &Change) {
     match *change {
-        Change::Injected { id, document, ref result } => settle(browser, id, Some(document), |_| Ok(result.clone())),
+        Change::Injected { id, document, ref result } => settle(browser, id, Some(document), |_| result.clone()),
         Change::Committed(document) => on_committed(browser, document),
         Change::Closed(Owner::Document(document)) => on_closed(browser, document),
         Change::TabRemoved { tab, .. } => {
@@ -98,8 +105,8 @@ fn on_closed(browser: &mut Browser, document: DocumentId) {
     }
 }
 
-fn removed(frame: Frame) -> Result<Value, String> {
-    Err(format!("Frame with ID {} was removed.", frame.id))
+fn removed(frame: Frame) -> Outcome {
+    Err(format!("Frame with ID {} was removed.", frame.id).into())
 }
 
 /// The parts that have no outcome yet and pass `test`, oldest first.
@@ -115,11 +122,13 @@ fn deliver(browser: &mut Browser, id: InjectionId, to: DocumentId) {
     // A limit can end a document and leave its tab open.
     let Some(document) = browser.document(to) else { return settle(browser, id, Some(to), removed) };
     if document.is_error_page {
-        return settle(browser, id, Some(to), |frame| Err(format!("Frame with ID {} is showing error page", frame.id)));
+        return settle(browser, id, Some(to), |frame| {
+            Err(format!("Frame with ID {} is showing error page", frame.id).into())
+        });
     }
     // A redirect may have led somewhere else than the URL that was checked.
     if let Err(refusal) = browser.check_page_access(&document.url) {
-        return settle(browser, id, Some(to), |_| Err(refusal));
+        return settle(browser, id, Some(to), |_| Err(refusal.into()));
     }
     let inserted = &mut browser.document_mut(to).style_sheets;
     match work {
@@ -142,7 +151,7 @@ fn settle(
     browser: &mut Browser,
     id: InjectionId,
     document: Option<DocumentId>,
-    outcome: impl FnOnce(Frame) -> Result<Value, String>,
+    outcome: impl FnOnce(Frame) -> Outcome,
 ) {
     let mut parts = browser.state::<Jobs>().open.get_mut(&id).into_iter().flat_map(|job| &mut job.parts);
     if let Some((frame, slot)) = parts.find(|(frame, slot)| frame.document == document && slot.is_none()) {
@@ -156,11 +165,11 @@ fn answer_if_done(browser: &mut Browser, id: InjectionId) {
     let open = &mut browser.state::<Jobs>().open;
     let is_done = open.get(&id).is_some_and(|job| job.parts.iter().all(|(_, outcome)| outcome.is_some()));
     let Some(Job { reply, work, parts, .. }) = is_done.then(|| open.remove(&id)).flatten() else { return };
-    let entry = |(frame, outcome): (Frame, Option<Result<Value, String>>)| {
+    let entry = |(frame, outcome): (Frame, Option<Outcome>)| {
         Some(json!({ "documentId": frame.document?.to_string(), "frameId": frame.id, "result": outcome?.ok()? }))
     };
     let answer = match (&parts[..], work) {
-        ([(_, Some(Err(message)))], _) => Err(message.as_str().into()),
+        ([(_, Some(Err(error)))], _) => Err(error.clone()),
         (_, Work::Script(..)) => Ok(parts.into_iter().filter_map(entry).collect::<Value>().into()),
         _ => Ok(Answer::NOTHING),
     };
