@@ -51,12 +51,15 @@ enum Property {
 #[derive(Default)]
 struct Action(BTreeMap<Option<TabId>, BTreeMap<Property, Value>>);
 
-/// A tab's own values last until it shows another document.
+/// A tab's own values last until it shows another document or closes.
 fn observe(browser: &mut Browser, change: &Change) {
-    if let Change::Committed(id) = change
-        && let Some(tab) = browser.document(*id).and_then(|document| document.tab())
-    {
-        browser.state::<Action>().0.remove(&Some(tab));
+    let tab = match change {
+        Change::Committed(id) => browser.document(*id).and_then(|document| document.tab()),
+        Change::TabRemoved { tab, .. } => Some(*tab),
+        _ => None,
+    };
+    if tab.is_some() {
+        browser.state::<Action>().0.remove(&tab);
     }
 }
 
