@@ -60,9 +60,9 @@ fn faults_are_refused_with_their_place() {
         (r#"{"responses": [{"url": "*", "error": "ERR_FAILED", "status": 200}]}"#, "takes no status"),
         (r#"{"responses": [{"url": "*", "file": "none.txt"}]}"#, "responses[0]: cannot read none.txt"),
     ] {
-        Project::with_worker("").file("extsim.json", config).run("ext").is_refused_with(message);
+        Project::with_worker("").file("extsim.json", config).run("ext").refuses_with(message);
     }
-    Project::with_worker("").file("extsim.json", b"{\"accept\": [\"\xe9\"]}").run("ext").is_refused_with("UTF-8");
+    Project::with_worker("").file("extsim.json", b"{\"accept\": [\"\xe9\"]}").run("ext").refuses_with("UTF-8");
 }
 
 #[test]

@@ -61,5 +61,5 @@ fn a_closed_pipe_leaves_the_status_true() {
 fn output_that_cannot_be_written_is_an_error() {
     let project = Project::with_worker("");
     let full = std::fs::OpenOptions::new().write(true).open("/dev/full").unwrap();
-    crate::project::Run::of(extsim(project.path(), "run ext").stdout(full)).is_refused_with("cannot write the output");
+    crate::project::Run::of(extsim(project.path(), "run ext").stdout(full)).refuses_with("cannot write the output");
 }

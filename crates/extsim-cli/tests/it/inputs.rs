@@ -23,8 +23,8 @@ fn a_zip_and_a_manifest_run_as_their_folder_does() {
 #[test]
 fn what_chromium_would_not_install_is_refused() {
     let with_manifest = |text: &str| Project::with_worker("").file("ext/manifest.json", text).run("ext --json");
-    with_manifest("{\n\"name\" 1}").is_refused_with("manifest.json:2:");
-    with_manifest(r#"{"manifest_version": 2, "name": "Old", "version": "1"}"#).is_refused_with("manifest_version");
-    Project::with_worker("").run("missing").is_refused_with("missing");
-    Project::with_worker("").file("ext.zip", "not an archive").run("ext.zip").is_refused_with("ext.zip");
+    with_manifest("{\n\"name\" 1}").refuses_with("manifest.json:2:");
+    with_manifest(r#"{"manifest_version": 2, "name": "Old", "version": "1"}"#).refuses_with("manifest_version");
+    Project::with_worker("").run("missing").refuses_with("missing");
+    Project::with_worker("").file("ext.zip", "not an archive").run("ext.zip").refuses_with("ext.zip");
 }

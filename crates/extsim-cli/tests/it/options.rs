@@ -34,7 +34,7 @@ fn bad_options_are_refused_with_a_fix() {
         ("--config missing.json", "cannot read missing.json"),
         ("--shufle", "--shuffle"),
     ] {
-        project.run(&format!("ext {args}")).is_refused_with(message);
+        project.run(&format!("ext {args}")).refuses_with(message);
     }
 }
 

@@ -81,7 +81,7 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn is_refused_with(self, text: &str) {
+    pub fn refuses_with(self, text: &str) {
         assert!(self.stderr.contains(text), "expected {text:?} in\n{}", self.stderr);
         assert_eq!(self.exits(2).stdout, "");
     }
