@@ -14,7 +14,7 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { steps: 100_000_000, memory: 512 << 20 }
+        Limits { steps: 50_000_000, memory: 512 << 20 }
     }
 }
 

@@ -16,8 +16,15 @@ use crate::raw::{self, Attributes};
 use crate::realm::Sources;
 use crate::state::{set_state, try_state};
 use rquickjs::atom::PredefinedAtom;
-use rquickjs::{Ctx, Function, Object, Result, Value};
+use rquickjs::{Ctx, Object, Result, Value};
 use std::rc::Rc;
+
+/// Members of these classes' prototypes.
+const NOT_IN_CHROMIUM: [(&str, &[&str]); 3] = [
+    ("ArrayBuffer", &["immutable", "sliceToImmutable", "transferToImmutable"]),
+    ("Function", &["columnNumber", "fileName", "lineNumber"]),
+    ("Iterator", &["chunks", "windows"]),
+];
 
 static WEAK: Chunk = Chunk::new("weak.js", include_str!("weak.js"));
 
@@ -26,8 +33,9 @@ pub(crate) fn install(ctx: &Ctx<'_>, sources: Rc<dyn Sources>, eval_refusal: Opt
     let globals = ctx.globals();
     globals.remove("InternalError")?;
     globals.remove(PredefinedAtom::SymbolToStringTag)?;
-    for name in ["fileName", "lineNumber", "columnNumber"] {
-        Function::prototype(ctx.clone()).remove(name)?;
+    for (class, members) in NOT_IN_CHROMIUM {
+        let prototype: Object = globals.get::<_, Object>(class)?.get("prototype")?;
+        members.iter().try_for_each(|member| prototype.remove(*member))?;
     }
     for name in ["WeakRef", "FinalizationRegistry"] {
         define_lazy(&globals, name, Attributes::HIDDEN, move |ctx| WEAK.load(ctx)?.get::<Object>()?.get(name))?;

@@ -20,7 +20,8 @@ struct Record {
 }
 
 /// An object with a Rust payload and numbered slots for JavaScript values. Scripts see neither. The collector traces
-/// the slots, so a cycle through them is freed, and it drops the payload with the object.
+/// the slots, so a cycle through them is freed, and it drops the payload with the object. A payload's
+/// `Drop` must not enter a realm.
 #[derive(Clone, Debug)]
 pub struct Host<'js> {
     object: Object<'js>,

@@ -54,6 +54,12 @@ fn weak_things_are_never_collected() {
 }
 
 #[test]
+fn what_only_quickjs_has_is_gone() {
+    let source = "['chunks' in [].values(), 'transferToImmutable' in new ArrayBuffer(), this]";
+    assert_eq!(eval(&realm(), source), "false,false,[object Object]");
+}
+
+#[test]
 fn a_prepared_stack_is_left_alone() {
     let source = "Error.prepareStackTrace = (_, sites) => sites; new Error().stack[0].getLineNumber()";
     assert_eq!(eval(&realm(), source), "1");

@@ -21,7 +21,10 @@ fn share(realm: &Realm, name: &str, value: &Kept) -> extsim_realm::Outcome<()> {
 fn state_is_per_realm_and_dropped_with_it() {
     let engine = Engine::new(Limits::default());
     let (first, second, witness) = (realm_in(&engine), realm_in(&engine), Rc::new(()));
-    clean(first.enter(|ctx| Ok((state::<Cell<u8>>(ctx).set(5), set_state(ctx, witness.clone()).as_ref().clone()).0)));
+    clean(first.enter(|ctx| {
+        set_state(ctx, witness.clone());
+        Ok(state::<Cell<u8>>(ctx).replace(5))
+    }));
     assert_eq!(clean(first.enter(|ctx| Ok(state::<Cell<u8>>(ctx).get()))), 5);
     assert_eq!(clean(second.enter(|ctx| Ok(try_state::<Cell<u8>>(ctx)))), None);
     drop(first);
@@ -67,7 +70,7 @@ fn a_realm_may_drop_itself_with_jobs_pending() {
     let child = RefCell::new(Some(child));
     clean(parent.enter(|ctx| {
         let globals = child.borrow().as_ref().unwrap().ctx(ctx).unwrap().globals();
-        globals.set("close", closure(globals.ctx(), "", 0, move |call| call.returns(drop(child.take())))?)
+        globals.set("close", closure(globals.ctx(), "", 0, move |call| call.returns(child.take().is_some()))?)
     }));
     eval(&parent, "child.eval('(async () => { close(); await 0; globalThis.ran = true; })()')");
     assert_eq!(eval(&parent, "child.ran"), "true");

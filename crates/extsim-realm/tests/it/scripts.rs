@@ -27,8 +27,11 @@ fn without_eval() -> Realm {
 
 fn with_files(files: &'static [(&str, &str)]) -> Realm {
     let realm = without_eval();
-    let install = |ctx: &rquickjs::Ctx| set_module_loader(ctx, Rc::new(Files(files)));
-    clean(realm.enter(|ctx| Ok(install(ctx))));
+
+    clean(realm.enter(|ctx| {
+        set_module_loader(ctx, Rc::new(Files(files)));
+        Ok(())
+    }));
     realm
 }
 

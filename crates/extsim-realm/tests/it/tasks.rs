@@ -94,7 +94,13 @@ fn a_reporter_sees_exceptions_before_microtasks_and_may_excuse_them() {
 fn a_checkpoint_runs_microtasks_only_on_an_empty_stack() {
     let realm = realm();
     let order = clean(realm.enter(|ctx| {
-        ctx.globals().set("checkpoint", function(ctx, "", 0, |call| call.returns(checkpoint(call.ctx())))?)?;
+        ctx.globals().set(
+            "checkpoint",
+            function(ctx, "", 0, |call| {
+                checkpoint(call.ctx());
+                call.undefined()
+            })?,
+        )?;
         run_script(
             ctx,
             URL,
