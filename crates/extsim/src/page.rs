@@ -104,7 +104,10 @@ impl PageRunner {
             Ok(source) if !is_module => guest.run_script(&url, &source),
             Ok(source) if inline.is_some() => guest.run_inline_module(&url, &source),
             Ok(_) => guest.run_module(&url),
-            Err(reason) => return context.report_unloaded_script(&url, &reason),
+            Err(reason) => {
+                context.report_unloaded_script(&url, &reason);
+                false
+            }
         };
     }
 
