@@ -109,6 +109,8 @@ impl Realm {
     /// Runs one task: `body`, then all microtasks, then the reports of unhandled rejections. An error from `body` is
     /// an uncaught exception.
     ///
+    /// The task runs on a stack of its own, so `body` and what it calls must not call into another engine, such as V8.
+    ///
     /// During another task of the same engine, `body` runs as a part of that task, which gets the problems.
     pub fn enter<T>(&self, body: impl for<'js> FnOnce(&Ctx<'js>) -> Result<T>) -> Outcome<T> {
         let (mut body, mut value) = (Some(body), None);
