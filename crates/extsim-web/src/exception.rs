@@ -66,6 +66,7 @@ fn stack<'js>(ctx: &Ctx<'js>, name: &str, message: &str) -> Result<Value<'js>> {
 }
 
 fn finish<'js>(ctx: &Ctx<'js>, prototype: &Object<'js>) -> Result<()> {
+    crate::surface::complete(ctx, prototype)?;
     prototype.set_prototype(new_error(ctx, ErrorKind::Error, "")?.get_prototype().as_ref())
 }
 

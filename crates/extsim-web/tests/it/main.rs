@@ -1,5 +1,10 @@
 mod chrome;
+mod console;
 mod data;
 mod failures;
 mod fetch;
+mod page;
 mod support;
+mod surface;
+mod timers;
+mod worker;
