@@ -8,6 +8,7 @@ use crate::{
 };
 use extsim_browser::net::origin_of;
 use extsim_realm::{Attributes, Interface, Member, Native, define_lazy, define_members};
+use rquickjs::atom::PredefinedAtom;
 use rquickjs::{Ctx, IntoJs, Object, Result, Value};
 use std::rc::Rc;
 
@@ -154,12 +155,15 @@ pub fn install(ctx: &Ctx<'_>, scope: &Scope) -> Result<()> {
             define_lazy(&object, global.name(), attributes, move |ctx| global.build(ctx))?;
         }
     }
-    match scope.kind {
-        Kind::ServiceWorker(_) => worker::GLOBAL_SCOPE.adopt(&object, Rc::new(())).map(drop),
+    let interface = match scope.kind {
+        Kind::ServiceWorker(_) => &worker::GLOBAL_SCOPE,
         Kind::Window(_) => {
             define_members(&object, "Window", &[location::ATTRIBUTE])?;
-            page::WINDOW.adopt(&object, Rc::new(())).map(drop)
+            &page::WINDOW
         }
-        Kind::Bare(_) => Ok(()),
-    }
+        Kind::Bare(_) => return Ok(()),
+    };
+    // QuickJS gives the global a tag of its own, which would hide the interface's.
+    object.remove(PredefinedAtom::SymbolToStringTag)?;
+    interface.adopt(&object, Rc::new(())).map(drop)
 }

@@ -2,7 +2,7 @@
 
 use crate::host::Host;
 use crate::scope::{Kind, Scope};
-use crate::{globals, modules, report};
+use crate::{globals, modules, report, surface};
 use extsim_kernel::Event;
 use extsim_realm::{Dead, Engine, Realm, RealmOptions, Sources, set_state};
 use rquickjs::{Ctx, Result};
@@ -80,7 +80,7 @@ impl Guest {
 
     /// Runs a classic script as one task, and says whether it ran to its end.
     pub fn run_script(&self, url: &Url, source: &str) -> bool {
-        self.run(|ctx| extsim_realm::run_script(ctx, url.as_str(), source).map(drop)).is_some()
+        self.run(|ctx| surface::run_script(ctx, url.as_str(), source).map(drop)).is_some()
     }
 
     /// Reads a module and its imports from the host, runs them as one task, and says whether they ran to their end.

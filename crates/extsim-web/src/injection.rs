@@ -2,11 +2,12 @@
 
 use crate::chrome::value;
 use crate::promise::on_settled;
+use crate::surface::run_script;
 use crate::unsupported::excuse;
 use crate::{Guest, host, report_exception};
 use extsim_browser::protocol::ApiError;
 use extsim_kernel::Event;
-use extsim_realm::{describe, run_script};
+use extsim_realm::describe;
 use extsim_schema::{MAX_SIZE, Refusal, script_result};
 use rquickjs::{Ctx, Error, Value};
 use serde_json::Value as Json;

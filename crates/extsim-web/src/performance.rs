@@ -48,19 +48,21 @@ pub static PERFORMANCE: Interface = Interface::new("Performance")
     ])
     .finish(surface::complete);
 
-pub static ENTRY: Interface = Interface::new("PerformanceEntry").members(&[
-    Member::getter("name", |call| call.returns(call.this_as::<Entry>()?.name.as_str())),
-    Member::getter("entryType", |call| call.returns(call.this_as::<Entry>()?.kind)),
-    Member::getter("startTime", |call| call.returns(call.this_as::<Entry>()?.start)),
-    Member::getter("duration", |call| call.returns(call.this_as::<Entry>()?.duration)),
-    Member::method("toJSON", 0, |call| {
-        let json = Object::new(call.ctx().clone())?;
-        for field in ["name", "entryType", "startTime", "duration"] {
-            json.set(field, call.host()?.object().get::<_, Value>(field)?)?;
-        }
-        call.returns(json)
-    }),
-]);
+pub static ENTRY: Interface = Interface::new("PerformanceEntry")
+    .members(&[
+        Member::getter("name", |call| call.returns(call.this_as::<Entry>()?.name.as_str())),
+        Member::getter("entryType", |call| call.returns(call.this_as::<Entry>()?.kind)),
+        Member::getter("startTime", |call| call.returns(call.this_as::<Entry>()?.start)),
+        Member::getter("duration", |call| call.returns(call.this_as::<Entry>()?.duration)),
+        Member::method("toJSON", 0, |call| {
+            let json = Object::new(call.ctx().clone())?;
+            for field in ["name", "entryType", "startTime", "duration"] {
+                json.set(field, call.host()?.object().get::<_, Value>(field)?)?;
+            }
+            call.returns(json)
+        }),
+    ])
+    .finish(surface::complete);
 
 const DETAIL: &[Member] = &[Member::getter("detail", |call| Ok(call.host()?.slot(0)))];
 

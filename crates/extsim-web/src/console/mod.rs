@@ -13,6 +13,8 @@ use rquickjs::{Ctx, Object, Result, Value};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+const STEPS_PER_LINE: u64 = 500;
+
 const METHODS: &[Member] = &[
     Member::method("assert", 0, assert),
     Member::method("clear", 0, nothing),
@@ -58,9 +60,13 @@ fn nothing<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     call.undefined()
 }
 
+/// The log is outside the realm's memory cap, so what goes into it counts against the task's steps.
+fn charge_line(ctx: &Ctx<'_>, text: &str) -> Result<()> {
+    charge(ctx, STEPS_PER_LINE + text.len() as u64)
+}
+
 fn write<'js>(call: &Call<'js>, level: Level, text: String) -> Result<Value<'js>> {
-    // The log is outside the realm's memory cap, so its size counts against the steps.
-    charge(call.ctx(), text.len() as u64)?;
+    charge_line(call.ctx(), &text)?;
     host(call.ctx()).log(Event::Console { level, text });
     call.undefined()
 }
@@ -86,7 +92,7 @@ fn assert<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     if !call.boolean(0) {
         let detail = call.args().get(1..).filter(|rest| !rest.is_empty()).map(format).transpose()?;
         let message = format!("Assertion failed: {}", detail.as_deref().unwrap_or("console.assert"));
-        charge(ctx, message.len() as u64)?;
+        charge_line(ctx, &message)?;
         let (location, stack) = (caller_location(ctx), Some(current_stack(ctx, &message)));
         host(ctx).log(Event::Error(Failure { kind: FailureKind::FailedAssertion, message, location, stack }));
     }

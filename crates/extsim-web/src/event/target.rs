@@ -14,12 +14,14 @@ use std::rc::Rc;
 
 const LISTENERS: usize = 0;
 
-pub static EVENT_TARGET: Interface =
-    Interface::new("EventTarget").constructor(0, |call| call.construct(Rc::new(()))).members(&[
+pub static EVENT_TARGET: Interface = Interface::new("EventTarget")
+    .constructor(0, |call| call.construct(Rc::new(())))
+    .members(&[
         Member::method("addEventListener", 2, add_event_listener),
         Member::method("dispatchEvent", 1, dispatch_event),
         Member::method("removeEventListener", 2, remove_event_listener),
-    ]);
+    ])
+    .finish(surface::complete);
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Options {

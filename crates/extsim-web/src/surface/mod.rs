@@ -10,7 +10,7 @@ use crate::host::host;
 use crate::scope::{Kind, Scope};
 use extsim_kernel::Event;
 use extsim_realm::{Host as Instance, closure, own_value, state, to_string};
-use rquickjs::{Ctx, Object, Result};
+use rquickjs::{Ctx, Object, Result, Value};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use table::{Holder, Member};
@@ -21,6 +21,13 @@ const FEW_MEMBERS: usize = 40;
 /// The events that are fired at an object whose other events are not.
 const SIMULATED_EVENTS: [&str; 8] =
     ["abort", "activate", "error", "install", "load", "readystatechange", "unhandledrejection", "visibilitychange"];
+
+/// What V8's own objects have and QuickJS's may lack.
+const MISSING_BUILT_INS: [(&str, &str); 3] = [
+    ("Atomics", "waitAsync"),
+    ("Date.prototype", "toTemporalInstant"),
+    ("RegExp", "$1 $2 $3 $4 $5 $6 $7 $8 $9 $_ input lastMatch lastParen leftContext rightContext"),
+];
 
 /// The members of one object, as one scope has them.
 #[derive(Clone)]
@@ -74,7 +81,7 @@ impl Members {
         if self.holders.iter().map(|holder| holder.names().len()).sum::<usize>() > FEW_MEMBERS {
             return object.set_prototype(Some(&self.into_object(object.ctx(), object.get_prototype().as_ref())?));
         }
-        let own = object.own_keys(rquickjs::Filter::new().string()).collect::<Result<BTreeSet<String>>>()?;
+        let own = own_names(object)?;
         let mut missing = self.holders.iter().flat_map(|holder| holder.names()).filter(|name| !own.contains(*name));
         missing.try_for_each(|name| self.define(object, name).map(drop))
     }
@@ -82,7 +89,37 @@ impl Members {
 
 /// Gives the global object all of Chromium's globals, through `prototype`, which it inherits from.
 pub fn complete_global<'js>(ctx: &Ctx<'js>, prototype: &Object<'js>) -> Result<()> {
+    for (path, names) in MISSING_BUILT_INS {
+        let object = path.split('.').try_fold(ctx.globals(), |object, name| object.get::<_, Object>(name))?;
+        let members = Members::new(ctx, path, Holder::at(path));
+        for name in names.split(' ') {
+            if !object.contains_key(name)? {
+                members.define(&object, name)?;
+            }
+        }
+    }
     Members::of_global(ctx).add_to(prototype)
+}
+
+/// Runs a classic script. `var Notification = self.Notification` must find the global that Chromium has, but a `var`
+/// resets any that is not yet an own property, so each that the text may declare is first made one.
+pub fn run_script<'js>(ctx: &Ctx<'js>, url: &str, source: &str) -> Result<Value<'js>> {
+    if !matches!(Scope::of(ctx).kind, Kind::Bare(_)) {
+        let (global, members) = (ctx.globals(), Members::new(ctx, "", Holder::at("globalThis")));
+        let declared =
+            source.split("var ").skip(1).filter_map(|rest| rest.split(|it: char| !it.is_alphanumeric()).next());
+        let declared: BTreeSet<_> =
+            declared.filter(|name| members.find(name).is_some_and(|(.., it)| it.is_object())).collect();
+        let own = if declared.is_empty() { BTreeSet::new() } else { own_names(&global)? };
+        for name in declared.into_iter().filter(|name| !own.contains(*name)) {
+            members.define(&global, name)?;
+        }
+    }
+    extsim_realm::run_script(ctx, url, source)
+}
+
+fn own_names(object: &Object<'_>) -> Result<BTreeSet<String>> {
+    object.own_keys(rquickjs::Filter::new().string()).collect()
 }
 
 /// Adds the members and statics that Chromium's interface has and ours lacks: `Interface::new(..).finish(complete)`.

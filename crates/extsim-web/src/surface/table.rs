@@ -27,6 +27,12 @@ pub enum Member {
     Value,
 }
 
+impl Member {
+    pub fn is_object(self) -> bool {
+        matches!(self, Member::Function | Member::Class | Member::Object(_))
+    }
+}
+
 /// An object with members: the global, a class, its prototype or a namespace.
 pub struct Holder {
     pub path: &'static str,

@@ -11,7 +11,7 @@ use crate::scope::Scope;
 use crate::singleton::singleton;
 use crate::{modules, surface};
 use extsim_browser::net::parse_url;
-use extsim_realm::{Call, Interface, Kept, Member, run_script};
+use extsim_realm::{Call, Interface, Kept, Member};
 use lifecycle::stage;
 use rquickjs::{Ctx, Function, Result, Value};
 use std::time::Duration;
@@ -81,7 +81,7 @@ pub fn import_scripts<'js>(call: &Call<'js>) -> Result<Value<'js>> {
         let source = host(ctx).read_script(&url, ScriptPurpose::ImportScripts).map_err(|_| {
             dom_exception(ctx, "NetworkError", &call.failed(&format!("The script at '{url}' failed to load.")))
         })?;
-        run_script(ctx, url.as_str(), &source)?;
+        surface::run_script(ctx, url.as_str(), &source)?;
     }
     call.undefined()
 }

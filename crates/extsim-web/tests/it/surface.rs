@@ -17,6 +17,9 @@ fn each_use_of_a_missing_feature_is_reported_by_name() {
         ("Notification.permission", "Notification.permission"),
         ("navigator.geolocation.getCurrentPosition()", "navigator.geolocation.getCurrentPosition"),
         ("innerWidth", "innerWidth"),
+        ("/(a)/.test('a') && RegExp.$1", "RegExp.$1"),
+        ("var AudioContext = window.AudioContext || null; new AudioContext()", "AudioContext"),
+        ("var indexedDB = indexedDB; var status = 1; indexedDB.open(status)", "indexedDB.open"),
         ("localStorage.getItem('a')", "localStorage.getItem"),
         ("localStorage.theme", "localStorage"),
         ("localStorage.theme = 'dark'", "localStorage"),
@@ -82,7 +85,7 @@ fn a_worker_has_every_name_that_was_recorded() {
              const path = head.split("<")[0];
              const holder = path.split(".").reduce((object, name) => object?.[name], self);
              for (const [name, scopes = "w"] of holder ? members.map((member) => member.split("@")) : []) {{
-               const key = name.match(/\w+/)[0];
+               const key = name.match(/[\w$]+/)[0];
                if (scopes.includes("w") && !(key in holder)) console.log(`${{path}}.${{key}}`);
              }}
            }}"#

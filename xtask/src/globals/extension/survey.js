@@ -25,6 +25,7 @@ function survey() {
         if (value instanceof Promise) value.catch(() => {});
         const isElement = globalThis.Node && value instanceof Node && value !== document;
         if (!isObject(value) || isElement || value instanceof Promise || Array.isArray(value)) continue;
+        if (name === "controller") continue; // It depends on whether the worker was active when the page loaded.
         if (interfaceOf(value) === "Object" || !Object.hasOwn(globalThis, interfaceOf(value))) continue;
         attributeTypes.set(get, interfaceOf(value));
         visit(value);
@@ -38,7 +39,7 @@ function survey() {
     holders[path] = { parent, members };
     for (const [name, { get, set, value, writable }] of Object.entries(Object.getOwnPropertyDescriptors(object))) {
       const isFunctionOwn = typeof object === "function" && ["name", "length", "arguments", "caller"].includes(name);
-      if (ignored.includes(name) || isFunctionOwn || !/^[A-Za-z_]\w*$/.test(name)) continue;
+      if (ignored.includes(name) || isFunctionOwn || !/^[A-Za-z_$][\w$]*$/.test(name)) continue;
       const inner = object === globalThis ? name : `${path}.${name}`;
       if (attributeTypes.has(get)) members.push(`${name}:${attributeTypes.get(get)}.prototype`);
       else if (set && /^on[a-z]+$/.test(name)) members.push(`${name}!`);
