@@ -25,5 +25,5 @@ fn install_npm_packages() -> Result<()> {
         return Ok(());
     }
     let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
-    shell::run(shell::command(npm).args(["ci", "--include=dev", "--no-audit", "--no-fund"]))
+    shell::run(shell::command(npm).args(["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"]))
 }
