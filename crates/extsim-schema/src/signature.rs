@@ -35,7 +35,6 @@ pub struct Function {
     label: Option<&'static str>,
     parameters: Vec<Parameter>,
     reply: Reply,
-    returns: bool,
     /// The type of the value that a setting's `set` takes.
     pub(crate) setting: Option<Box<Spec>>,
 }
@@ -67,11 +66,6 @@ impl Function {
     /// How it hands over an asynchronous result.
     pub fn reply(&self) -> Reply {
         self.reply
-    }
-
-    /// Whether it returns a value at once.
-    pub fn returns(&self) -> bool {
-        self.returns
     }
 
     /// The class that `this` must have, for a method that cannot be detached from its object.

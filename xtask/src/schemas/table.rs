@@ -149,7 +149,6 @@ impl<'a> Table<'a> {
             "label": label.filter(|label| label != path),
             "parameters": self.parameters(&function["parameters"])?,
             "reply": reply,
-            "returns": function.get("returns").is_some(),
             "setting": setting.filter(|_| name == "set").map(|spec| self.spec(spec)).transpose()?,
         })))
     }
