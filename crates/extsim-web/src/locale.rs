@@ -2,16 +2,15 @@
 //! where that is simple, and are otherwise unsupported.
 
 use crate::unsupported::unsupported;
-use extsim_realm::{Attributes, Call, ErrorKind, Native, class_name, define, function, throw, to_number, to_string};
+use extsim_realm::{
+    Attributes, Call, ErrorKind, Native, class_name, closure_with, define, function, throw, to_number, to_string,
+};
 use rquickjs::function::This;
 use rquickjs::{Ctx, Function, Object, Result, Value};
 use std::cmp::Ordering;
 
-const METHODS: [(&str, &str, u8, Native); 6] = [
+const METHODS: [(&str, &str, u8, Native); 3] = [
     ("BigInt", "toLocaleString", 0, |call| number(call, "BigInt")),
-    ("Date", "toLocaleDateString", 0, |call| date(call, "toLocaleDateString", |[day, _]| day)),
-    ("Date", "toLocaleString", 0, |call| date(call, "toLocaleString", |parts| parts.join(", "))),
-    ("Date", "toLocaleTimeString", 0, |call| date(call, "toLocaleTimeString", |[_, time]| time)),
     ("Number", "toLocaleString", 0, |call| number(call, "Number")),
     ("String", "localeCompare", 1, locale_compare),
 ];
@@ -20,9 +19,12 @@ const METHODS: [(&str, &str, u8, Native); 6] = [
 const COLLATION: &[u8] = b"\t\n\x0b\x0c\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789abcdefghijklmnopqrstuvwxyz";
 
 pub fn install(ctx: &Ctx<'_>) -> Result<()> {
+    let prototype = |class| ctx.globals().get::<_, Object>(class)?.get::<_, Object>("prototype");
+    for name in ["toLocaleDateString", "toLocaleString", "toLocaleTimeString"] {
+        guard_date_method(&prototype("Date")?, name)?;
+    }
     for (class, name, length, native) in METHODS {
-        let prototype: Object = ctx.globals().get::<_, Object>(class)?.get("prototype")?;
-        define(&prototype, name, function(ctx, name, length, native)?.into_value(), Attributes::HIDDEN)?;
+        define(&prototype(class)?, name, function(ctx, name, length, native)?.into_value(), Attributes::HIDDEN)?;
     }
     Ok(())
 }
@@ -76,21 +78,13 @@ fn grouped(decimal: &str) -> String {
     }
 }
 
-fn date<'js>(call: &Call<'js>, method: &str, choose: fn([String; 2]) -> String) -> Result<Value<'js>> {
-    require_class(call, false, "Date")?;
-    let date: Object = call.this().get()?;
-    let part = |getter: &str| date.get::<_, Function>(getter)?.call::<_, f64>((This(date.clone()),));
-    let year = part("getFullYear")?;
-    if year.is_nan() {
-        return call.returns("Invalid Date");
-    }
-    require_defaults(call, 0, &format!("Date.prototype.{method}"))?;
-    // Years before the common era count from 1, with no sign.
-    let year = if year < 1.0 { 1.0 - year } else { year };
-    let day = format!("{}/{}/{year}", part("getMonth")? + 1.0, part("getDate")?);
-    let (hour, minute, second) = (part("getHours")? as u8, part("getMinutes")? as u8, part("getSeconds")? as u8);
-    let time = format!("{}:{minute:02}:{second:02} {}", (hour + 11) % 12 + 1, if hour < 12 { "AM" } else { "PM" });
-    call.returns(choose([day, time]))
+/// The realm already writes dates as `en-US` does, but ignores the arguments.
+fn guard_date_method(prototype: &Object<'_>, name: &'static str) -> Result<()> {
+    let guarded = closure_with(prototype.ctx(), name, 0, &[prototype.get(name)?], move |call| {
+        require_defaults(call, 0, &format!("Date.prototype.{name}"))?;
+        call.captured()[0].get::<Function>()?.call((This(call.this().clone()),))
+    })?;
+    define(prototype, name, guarded.into_value(), Attributes::HIDDEN)
 }
 
 fn locale_compare<'js>(call: &Call<'js>) -> Result<Value<'js>> {

@@ -17,6 +17,7 @@ fn each_use_of_a_missing_feature_is_reported_by_name() {
         ("Notification.permission", "Notification.permission"),
         ("navigator.geolocation.getCurrentPosition()", "navigator.geolocation.getCurrentPosition"),
         ("innerWidth", "innerWidth"),
+        ("new Date().toLocaleString([], { hour12: false })", "Date.prototype.toLocaleString with a locale or options"),
         ("/(a)/.test('a') && RegExp.$1", "RegExp.$1"),
         ("var AudioContext = window.AudioContext || null; new AudioContext()", "AudioContext"),
         ("var indexedDB = indexedDB; var status = 1; indexedDB.open(status)", "indexedDB.open"),
