@@ -15,8 +15,8 @@ const messageOf = (run) => {
 };
 const flagsOf = (object, key) => {
   void object[key];
-  const { value, get, set, ...flags } = Object.getOwnPropertyDescriptor(object, key) ?? { own: false };
-  return { ...flags, accessor: Boolean(get) };
+  const { configurable, enumerable, writable, get } = Object.getOwnPropertyDescriptor(object, key);
+  return { configurable, enumerable, writable, accessor: Boolean(get) };
 };
 
 // Signatures: nothing takes twelve arguments, so each function answers with its own.
@@ -51,7 +51,7 @@ each({
   "binary-for-a-string": () => chrome.tabs.create({ url: new DataView(new ArrayBuffer(1)) }),
   "boxed-string": () => chrome.tabs.create({ url: new String("a") }),
   "proxy-of-an-array": () => chrome.permissions.contains({ origins: new Proxy([], {}) }),
-  "hole-in-an-array": () => chrome.permissions.contains({ origins: [, "a"] }),
+  "hole-in-an-array": () => chrome.permissions.contains({ origins: Array(1).concat("a") }),
   "null-for-a-required-property": () => chrome.cookies.get({ url: null, name: "a" }),
   "first-missing-property-by-name": () => chrome.cookies.get({}),
   "inherited-property-is-not-read": () => chrome.history.search(Object.create({ text: "" })),
