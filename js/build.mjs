@@ -2,8 +2,11 @@
 //
 //   --dev  an unoptimized addon, which is quick to build
 //   --js   only the JavaScript
+//
+// With EXTSIM_SKIP_BUILD set it does nothing. Before version 11, `npm pack` runs it in spite of `--ignore-scripts`.
 
 import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
@@ -19,11 +22,25 @@ function fail(message) {
   process.exit(1);
 }
 
-function buildAddon() {
+/** The addon and the JavaScript both record this, so the loader can tell whether they belong together. */
+function digestBindings() {
+  const folder = join(root, "crates", "extsim-node", "src");
+  const files = fs.readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(".rs"));
+  const texts = files.map((file) => fs.readFileSync(join(folder, file), "utf8"));
+  // Sorted by content, because paths sort differently on Windows.
+  return createHash("sha256").update(texts.sort().join("")).digest("hex");
+}
+
+function buildAddon(digest) {
   const args = ["build", "--package", "extsim-node", "--message-format", "json-render-diagnostics"];
   if (!options.dev) args.push("--release", "--locked");
-  const stdio = ["ignore", "pipe", "inherit"];
-  const cargo = spawnSync(process.env.CARGO ?? "cargo", args, { cwd: root, stdio, encoding: "utf8", maxBuffer: 1e9 });
+  const cargo = spawnSync(process.env.CARGO ?? "cargo", args, {
+    cwd: root,
+    encoding: "utf8",
+    env: { ...process.env, EXTSIM_BINDINGS_DIGEST: digest },
+    maxBuffer: Infinity,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
   if (cargo.error) fail(`cannot start cargo (${cargo.error.code}). Install Rust from https://rustup.rs and try again.`);
   if (cargo.status !== 0) fail("cargo could not build the addon.");
 
@@ -35,14 +52,13 @@ function buildAddon() {
     .find((message) => message.reason === "compiler-artifact" && message.target.name === "extsim_node")
     .filenames.find((file) => /\.(so|dylib|dll)$/.test(file));
 
+  const addon = join(root, "js", "addon", `extsim.${process.platform}-${process.arch}.node`);
   // Writing over a library would crash a process that has it loaded.
-  const folder = join(root, "js", "addon");
-  fs.rmSync(folder, { recursive: true, force: true });
-  fs.mkdirSync(folder);
-  fs.copyFileSync(library, join(folder, `extsim.${process.platform}-${process.arch}.node`));
+  fs.rmSync(addon, { force: true });
+  fs.cpSync(library, addon);
 }
 
-function compile() {
+function compile(digest) {
   const [src, dist] = [join(root, "js", "src"), join(root, "js", "dist")];
   fs.rmSync(dist, { recursive: true, force: true });
   const tsc = join(require.resolve("typescript/package.json"), "..", "bin", "tsc");
@@ -52,6 +68,7 @@ function compile() {
   for (const file of fs.readdirSync(src, { recursive: true })) {
     if (file.endsWith(".d.ts")) fs.cpSync(join(src, file), join(dist, file));
   }
+  fs.writeFileSync(join(dist, "bindings-digest.json"), JSON.stringify(digest));
 }
 
 /** An ES module only forwards to the CommonJS one, so `import` and `require` share one copy of all state. */
@@ -66,6 +83,12 @@ function writeModuleEntries() {
   }
 }
 
-if (!options.js) buildAddon();
-compile();
-writeModuleEntries();
+if (!process.env.EXTSIM_SKIP_BUILD) {
+  const digest = digestBindings();
+  if (!options.js) buildAddon(digest);
+  // An installed package has its JavaScript already, and no compiler for it.
+  if (fs.existsSync(join(root, "js", "tsconfig.json"))) {
+    compile(digest);
+    writeModuleEntries();
+  }
+}

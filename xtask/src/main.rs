@@ -1,6 +1,7 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
 mod globals;
+mod npm;
 mod schemas;
 mod shell;
 mod test;

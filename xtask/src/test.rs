@@ -1,29 +1,32 @@
 //! `cargo xtask test`.
 
-use crate::shell;
-use anyhow::{Context, Result};
-use std::fs;
+use crate::{npm, shell};
+use anyhow::{Result, ensure};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Run only the tests whose names contain this text
+    /// Run only the tests whose names contain this text, and skip the linter and the type check
     filter: Option<String>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    install_npm_packages()?;
-    shell::run(shell::cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"]).args(&args.filter))
-}
-
-/// Some tests load packages from npm into extensions.
-fn install_npm_packages() -> Result<()> {
-    let root = shell::root();
-    let manifest = fs::read(root.join("package.json")).context("cannot read package.json")?;
-    let manifest: serde_json::Value = serde_json::from_slice(&manifest)?;
-    let mut names = manifest["devDependencies"].as_object().into_iter().flat_map(|packages| packages.keys());
-    if names.all(|name| root.join("node_modules").join(name).is_dir()) {
-        return Ok(());
+    npm::install()?;
+    let filter = args.filter.as_deref();
+    let mut failed = Vec::new();
+    let mut step = |name, outcome: Result<()>| {
+        if let Err(error) = outcome {
+            failed.push(format!("{name}: {error:#}"));
+        }
+    };
+    step(
+        "Rust tests",
+        shell::run(shell::cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"]).args(filter)),
+    );
+    step("npm package", npm::script("build:dev").and_then(|()| npm::test(filter)));
+    if filter.is_none() {
+        step("linter", npm::script("lint"));
+        step("type check", npm::script("typecheck"));
     }
-    let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
-    shell::run(shell::command(npm).args(["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"]))
+    ensure!(failed.is_empty(), "{}", failed.join("\n"));
+    Ok(())
 }

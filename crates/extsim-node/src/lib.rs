@@ -6,5 +6,6 @@
 //! - Only primitives and JSON text cross (see [`wire`]). An object or error made here belongs to Node's main realm,
 //!   where Jest's `instanceof` and strict equality do not recognise it.
 
+pub mod cli;
 pub mod version;
 pub mod wire;
