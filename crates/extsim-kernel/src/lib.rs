@@ -2,6 +2,7 @@
 //!
 //! Two types matter. The [`Scheduler`] holds every pending task on a [`Lane`] and moves the clock. [`Choices`]
 //! answers each decision that it leaves open, and keeps the answers that were not calm, so that a run can be repeated.
+//! [`Faults`] queues what should go wrong, and a [`Ledger`] knows what is still open.
 //!
 //! ```
 //! use extsim_kernel::{Choices, Scheduler, Time};
@@ -17,6 +18,8 @@
 //! ```
 
 mod choices;
+mod faults;
+mod ledger;
 mod log;
 mod random;
 mod scheduler;
@@ -24,6 +27,8 @@ mod shuffle;
 mod time;
 
 pub use choices::{Choices, Decision, Departure, Key, Question, Strategy};
+pub use faults::{Fault, Faults};
+pub use ledger::{Ledger, Resource, ResourceKind, Ticket};
 pub use log::{Entry, Event, Failure, FailureKind, Level, Location};
 pub use random::Random;
 pub use scheduler::{Lane, Scheduler, TimerId};
