@@ -8,7 +8,7 @@ use extsim_browser::{Browser, ContextId, Due, Effect, Input, Owner, Settings, Wa
 use extsim_kernel::{Lane, Random, Scheduler, TimerId};
 use extsim_web::GuestTask;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -71,6 +71,7 @@ pub struct Hub {
     connections: RefCell<BTreeMap<Owner, Connection>>,
     wakeups: RefCell<BTreeMap<WakeupId, TimerId>>,
     random_streams: RefCell<BTreeMap<Arc<str>, u32>>,
+    warnings: RefCell<BTreeSet<(Arc<str>, String)>>,
     sink: RefCell<Box<dyn FnMut(Entry)>>,
 }
 
@@ -92,6 +93,7 @@ impl Hub {
             connections: RefCell::default(),
             wakeups: RefCell::default(),
             random_streams: RefCell::default(),
+            warnings: RefCell::default(),
             sink: RefCell::new(sink),
         }
     }
@@ -100,7 +102,13 @@ impl Hub {
         self.scheduler.borrow().now()
     }
 
+    /// A warning is given once for each context, however often the worker starts again.
     pub fn log(&self, context: &Arc<str>, event: Event) {
+        if let Event::Warning { message } = &event
+            && !self.warnings.borrow_mut().insert((context.clone(), message.clone()))
+        {
+            return;
+        }
         if self.verbose || !event.is_detail() {
             (self.sink.borrow_mut())(Entry { event, time: self.now(), context: context.clone() });
         }

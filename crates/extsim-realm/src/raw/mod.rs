@@ -5,6 +5,7 @@
 
 mod allocator;
 mod compiler;
+mod fallback;
 mod function;
 mod host;
 mod interrupt;
@@ -18,6 +19,7 @@ mod structure;
 mod value;
 
 pub(crate) use compiler::{Bytecode, Goal, compile};
+pub use fallback::new_fallback;
 pub use function::queue_microtask;
 pub(crate) use function::{body, call, new_function};
 pub use host::Host;

@@ -1,15 +1,13 @@
 //! All that Chromium has and that is not simulated. It exists, so a feature test answers as in Chromium, and using it
 //! is [`unsupported`](crate::unsupported).
 
-#[allow(unsafe_code)]
-mod fallback;
 mod placeholder;
 mod table;
 
 use crate::host::host;
 use crate::scope::{Kind, Scope};
 use extsim_kernel::Event;
-use extsim_realm::{Host as Instance, closure, own_value, state, to_string};
+use extsim_realm::{Host as Instance, closure, new_fallback, own_value, state, to_string};
 use rquickjs::{Ctx, Object, Result, Value};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -73,7 +71,7 @@ impl Members {
             let key = call.arg(0);
             call.returns(key.is_string() && self.define(&call.this().get()?, &to_string(&key)?)?)
         })?;
-        fallback::new(prototype, &resolve)
+        new_fallback(prototype, &resolve)
     }
 
     /// Gives `object` those of these members that it lacks.

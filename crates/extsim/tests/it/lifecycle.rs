@@ -77,3 +77,13 @@ fn start_up_waits_for_a_slow_response_before_a_tab_opens() {
     assert_eq!(run.timed(), [(2000, "answered")]);
     assert_eq!(run.times_of(|event| matches!(event, Event::Navigation { .. })), [2000]);
 }
+
+#[test]
+fn a_warning_is_not_repeated_when_the_worker_starts_again() {
+    let source = "
+        addEventListener('push', () => {});
+        chrome.alarms.onAlarm.addListener(() => {});
+        chrome.runtime.onInstalled.addListener(() => chrome.alarms.create({ periodInMinutes: 1 }));";
+    let run = run_worker(source, 130);
+    assert_eq!((starts(&run).len(), run.times_of(|event| matches!(event, Event::Warning { .. }))), (3, vec![0]));
+}

@@ -3,12 +3,12 @@
 //! A proxy cannot do this job: with one in the global's prototype chain, an unknown name reads as `undefined` and no
 //! longer throws a `ReferenceError`.
 
-use extsim_realm::{ErrorKind, throw};
-use rquickjs::{Error, Function, Object, Result, Value, qjs};
+use super::{give, own, ptr, runtime_of};
+use crate::{ErrorKind, throw};
+use rquickjs::{Function, Object, Result, qjs};
 use std::ffi::c_int;
 
-/// Past the classes of QuickJS, rquickjs and `extsim-realm`.
-const CLASS: qjs::JSClassID = 100;
+const CLASS: qjs::JSClassID = super::host::CLASS + 10;
 
 static METHODS: qjs::JSClassExoticMethods = qjs::JSClassExoticMethods {
     get_own_property: Some(get_own_property),
@@ -21,12 +21,11 @@ static METHODS: qjs::JSClassExoticMethods = qjs::JSClassExoticMethods {
 };
 
 /// `resolve` is called on the object with each key that it lacks, and returns `true` if it has then defined it.
-pub fn new<'js>(prototype: Option<&Object<'js>>, resolve: &Function<'js>) -> Result<Object<'js>> {
+pub fn new_fallback<'js>(prototype: Option<&Object<'js>>, resolve: &Function<'js>) -> Result<Object<'js>> {
     let ctx = resolve.ctx();
-    let raw = ctx.as_raw().as_ptr();
     // SAFETY: `ctx` is alive, QuickJS only reads `METHODS`, and the new object owns a reference to `resolve`.
     unsafe {
-        let runtime = qjs::JS_GetRuntime(raw);
+        let runtime = runtime_of(ctx);
         let class = qjs::JSClassDef {
             class_name: c"Object".as_ptr(),
             finalizer: Some(finalize),
@@ -37,17 +36,15 @@ pub fn new<'js>(prototype: Option<&Object<'js>>, resolve: &Function<'js>) -> Res
         if !qjs::JS_IsRegisteredClass(runtime, CLASS) && qjs::JS_NewClass(runtime, CLASS, &raw const class) < 0 {
             return Err(throw(ctx, ErrorKind::Range, "Out of memory"));
         }
-        let object = qjs::JS_NewObjectProtoClass(raw, prototype.map_or(qjs::JS_NULL, |it| it.as_raw()), CLASS);
-        if qjs::JS_IsException(object) {
-            return Err(Error::Exception);
-        }
-        qjs::JS_SetOpaque(object, Box::into_raw(Box::new(qjs::JS_DupValue(raw, resolve.as_raw()))).cast());
-        Value::from_raw(ctx.clone(), object).get()
+        let prototype = prototype.map_or(qjs::JS_NULL, |it| it.as_raw());
+        let object = own(ctx, qjs::JS_NewObjectProtoClass(ptr(ctx), prototype, CLASS))?;
+        qjs::JS_SetOpaque(object.as_raw(), Box::into_raw(Box::new(give(resolve))).cast());
+        object.get()
     }
 }
 
 /// # Safety
-/// `object` is alive, and was made by [`new`].
+/// `object` is alive, and was made by [`new_fallback`].
 unsafe fn resolver(object: qjs::JSValue) -> *mut qjs::JSValue {
     unsafe { qjs::JS_GetOpaque(object, CLASS).cast() }
 }
