@@ -25,6 +25,7 @@ struct Turn {
     rank: u64,
     arrival: u64,
     lane: Lane,
+    id: TimerId,
 }
 
 struct Queue<T> {
@@ -106,6 +107,27 @@ impl<T> Scheduler<T> {
         self.waiting.retain(|_, waiting| !test(&waiting.task));
     }
 
+    /// As [`cancel`](Scheduler::cancel), but also takes a task out of its lane.
+    pub fn withdraw(&mut self, timer: TimerId) -> Option<T> {
+        self.cancel(timer).or_else(|| {
+            let (tasks, position) = self.lanes.iter_mut().find_map(|Queue { tasks, .. }| {
+                tasks.iter().position(|(turn, _)| turn.id == timer).map(|position| (tasks, position))
+            })?;
+            let (turn, task) = tasks.remove(position)?;
+            if self.heads.remove(&turn) {
+                self.heads.extend(tasks.front().map(|(turn, _)| *turn));
+            }
+            Some(task)
+        })
+    }
+
+    /// As [`cancel_if`](Scheduler::cancel_if), but also takes tasks out of their lanes.
+    pub fn withdraw_if(&mut self, test: impl Fn(&T) -> bool) {
+        self.cancel_if(&test);
+        self.lanes.iter_mut().for_each(|queue| queue.tasks.retain(|(_, task)| !test(task)));
+        self.heads = self.lanes.iter().filter_map(|queue| Some(queue.tasks.front()?.0)).collect();
+    }
+
     /// When the next task can run, if there is one.
     pub fn next_due(&self) -> Option<Time> {
         if !self.heads.is_empty() {
@@ -131,11 +153,11 @@ impl<T> Scheduler<T> {
 
     fn admit_due_tasks(&mut self) {
         while let Some(entry) = self.waiting.first_entry().filter(|entry| entry.key().due <= self.now) {
-            let Waiting { lane, operation, task } = entry.remove();
+            let (id, Waiting { lane, operation, task }) = entry.remove_entry();
             let arrival = self.next_sequence();
             let queue = &mut self.lanes[lane.0];
             let question = Question { decision: Decision::Rank, lane: &queue.name, operation, max: u32::MAX.into() };
-            let turn = Turn { rank: self.choices.choose(question), arrival, lane };
+            let turn = Turn { rank: self.choices.choose(question), arrival, lane, id };
             if queue.tasks.is_empty() {
                 self.heads.insert(turn);
             }

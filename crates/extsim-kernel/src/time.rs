@@ -24,7 +24,8 @@ impl Time {
     }
 
     pub fn as_millis_f64(self) -> f64 {
-        self.0 as f64 / 1000.0
+        // After 285 years the microseconds no longer fit a double, though the milliseconds do.
+        if self.0.is_multiple_of(1000) { self.as_millis() as f64 } else { self.0 as f64 / 1000.0 }
     }
 }
 

@@ -7,5 +7,6 @@
 //!   where Jest's `instanceof` and strict equality do not recognise it.
 
 pub mod cli;
+pub mod scripts;
 pub mod version;
 pub mod wire;

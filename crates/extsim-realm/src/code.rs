@@ -88,7 +88,22 @@ pub(crate) fn compile(ctx: &Ctx<'_>, url: &str, source: &str, goal: Goal) -> Res
 
 /// Runs a classic script, and gives its completion value. It works where eval is refused, and runs no microtasks.
 pub fn run_script<'js>(ctx: &Ctx<'js>, url: &str, source: &str) -> Result<Value<'js>> {
-    compile(ctx, url, source, Goal::Script)?.run(ctx)
+    compile_script(ctx, url, source)?.run(ctx)
+}
+
+/// The first half of [`run_script`], for a caller that treats a syntax error apart from what the script throws.
+pub fn compile_script(ctx: &Ctx<'_>, url: &str, source: &str) -> Result<Script> {
+    compile(ctx, url, source, Goal::Script).map(Script)
+}
+
+/// A classic script that has compiled.
+pub struct Script(Arc<Bytecode>);
+
+impl Script {
+    /// Gives its completion value.
+    pub fn run<'js>(&self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
+        self.0.run(ctx)
+    }
 }
 
 /// A small piece of built-in JavaScript, declared as a `static`. Its frames are left out of stacks and locations.

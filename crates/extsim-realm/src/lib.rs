@@ -66,7 +66,7 @@ mod trace;
 pub use budget::Limits;
 pub use builtins::{new_date, original};
 pub use call::{Call, Native, closure, closure_with, function};
-pub use code::{Chunk, run_script};
+pub use code::{Chunk, Script, compile_script, run_script};
 pub use convert::{ErrorKind, new_error, throw, to_boolean, to_number, to_string};
 pub use engine::{Dead, Engine, charge, checkpoint};
 pub use interface::{Interface, Member, define_members};

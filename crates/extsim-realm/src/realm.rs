@@ -16,6 +16,10 @@ pub trait Sources {
     fn now(&self) -> f64;
     /// A number from 0 up to, but not including, 1, for `Math.random`.
     fn random(&self) -> f64;
+    /// Whether `Date` is in the machine's time zone, and not in UTC. Runs then differ between machines.
+    fn has_local_time(&self) -> bool {
+        false
+    }
 }
 
 /// The default allows eval, stops the clock at 1970 and draws from seed 0.

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::{GuestValue, Refusal, Shape, binary};
+use crate::{Brand, GuestValue, Refusal, Shape, binary};
 
 /// How deep a value may nest. Chromium drops what lies deeper.
 pub const MAX_DEPTH: usize = 100;
@@ -21,18 +21,25 @@ pub fn script_result<V: GuestValue>(value: &V) -> Result<Value, Refusal<V::Error
     Ok(Converter { keeps_negative_zero: true, ..Converter::new() }.any(value, true)?.unwrap_or_default())
 }
 
+/// As [`script_result`], under the script harness's rules, which refuse what Chromium would lose in silence: a getter
+/// that throws, a `Map` and its kin, and what nests too deep. Properties keep their order, and none is dropped.
+pub fn strict_script_result<V: GuestValue>(value: &V) -> Result<Value, Refusal<V::Error>> {
+    Ok(Converter { is_strict: true, ..Converter::new() }.any(value, true)?.unwrap_or_default())
+}
+
 /// Converts the arguments of one call.
 pub(crate) struct Converter<V> {
     room: usize,
     ancestors: Vec<V>,
     keeps_negative_zero: bool,
+    is_strict: bool,
     /// How many declared objects enclose the value being read.
     pub(crate) declared_depth: usize,
 }
 
 impl<V: GuestValue> Converter<V> {
     pub(crate) fn new() -> Self {
-        Self { room: MAX_SIZE, ancestors: Vec::new(), keeps_negative_zero: false, declared_depth: 0 }
+        Self { room: MAX_SIZE, ancestors: Vec::new(), keeps_negative_zero: false, is_strict: false, declared_depth: 0 }
     }
 
     fn spend(&mut self, bytes: usize) -> Converted<(), V> {
@@ -52,10 +59,12 @@ impl<V: GuestValue> Converter<V> {
 
     /// `None` is a value that JSON cannot hold.
     pub(crate) fn any(&mut self, value: &V, preserve_null: bool) -> Converted<Option<Value>, V> {
-        if self.ancestors.len() >= MAX_DEPTH {
-            return Ok(None);
-        }
-        Ok(match value.shape() {
+        let shape = match self.is_strict {
+            true => self.strict_shape(value)?,
+            false if self.ancestors.len() >= MAX_DEPTH => return Ok(None),
+            false => value.shape(),
+        };
+        Ok(match shape {
             Shape::Undefined | Shape::Function | Shape::Other => None,
             Shape::Null => Some(Value::Null),
             Shape::Boolean(flag) => Some(flag.into()),
@@ -80,22 +89,41 @@ impl<V: GuestValue> Converter<V> {
         })
     }
 
+    fn strict_shape(&self, value: &V) -> Converted<Shape, V> {
+        if self.ancestors.len() > MAX_DEPTH {
+            return Err(Refusal::Invalid(format!("Executor result exceeds the maximum nesting depth ({MAX_DEPTH})")));
+        }
+        match value.shape() {
+            Shape::Object | Shape::Binary => match value.brand()? {
+                Brand::ArrayProxy(length) => Ok(Shape::Array(length)),
+                Brand::Class(class) if matches!(class.as_str(), "Object" | "Date" | "RegExp") => Ok(Shape::Object),
+                Brand::Class(class) => {
+                    Err(Refusal::Invalid(format!("Unsupported executor result type: [object {class}]")))
+                }
+            },
+            other => Ok(other),
+        }
+    }
+
     fn array(&mut self, array: &V, length: u32, preserve_null: bool) -> Converted<Value, V> {
         self.reserve(length as usize)?;
         (0..length).map(|index| Ok(self.child(array, array.item(index), preserve_null)?.unwrap_or_default())).collect()
     }
 
     fn object(&mut self, object: &V, preserve_null: bool) -> Converted<Value, V> {
-        let keys = object.keys().or_else(|error| object.catch(error).map(|()| Vec::new()))?;
+        let keys = object.keys().or_else(|error| self.excuse(object, error).map(|()| Vec::new()))?;
         self.reserve(keys.len())?;
         let mut fields = Map::new();
         for key in keys {
             let child = self.child(object, object.property(&key), preserve_null)?;
+            let child = child.or(self.is_strict.then_some(Value::Null));
             if let Some(child) = child.filter(|child| preserve_null || !child.is_null()) {
                 fields.insert(self.text(key)?, child);
             }
         }
-        fields.sort_keys();
+        if !self.is_strict {
+            fields.sort_keys();
+        }
         Ok(fields.into())
     }
 
@@ -103,8 +131,12 @@ impl<V: GuestValue> Converter<V> {
     fn child(&mut self, parent: &V, read: Result<V, V::Error>, preserve_null: bool) -> Converted<Option<Value>, V> {
         match read {
             Ok(child) => self.any(&child, preserve_null),
-            Err(error) => Ok(parent.catch(error).map(|()| Some(Value::Null))?),
+            Err(error) => Ok(self.excuse(parent, error).map(|()| Some(Value::Null))?),
         }
+    }
+
+    fn excuse(&self, object: &V, error: V::Error) -> Result<(), V::Error> {
+        if self.is_strict { Err(error) } else { object.catch(error) }
     }
 }
 

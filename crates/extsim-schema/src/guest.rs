@@ -65,6 +65,15 @@ impl Shape {
     }
 }
 
+/// What an object is underneath, whatever its prototype says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Brand {
+    /// The engine's name for its class, such as `Object` or `Map`.
+    Class(String),
+    /// A proxy of an array of this length.
+    ArrayProxy(u32),
+}
+
 /// A handle on a value in some JavaScript engine. Reading one may run getters, which may throw.
 pub trait GuestValue: Clone {
     /// An exception on its way up.
@@ -88,6 +97,10 @@ pub trait GuestValue: Clone {
     fn is_same(&self, other: &Self) -> bool;
     /// Whether a constructor called `class` made the object or one of its prototypes.
     fn is_instance_of(&self, class: &str) -> Result<bool, Self::Error>;
+    /// The brand of an object that is no array. Only [`strict_script_result`](crate::strict_script_result) asks.
+    fn brand(&self) -> Result<Brand, Self::Error> {
+        Ok(Brand::Class(if self.shape() == Shape::Binary { "ArrayBuffer" } else { "Object" }.into()))
+    }
     /// Discards an exception from reading this value, or hands it back if script could not have caught it.
     fn catch(&self, error: Self::Error) -> Result<(), Self::Error>;
 }

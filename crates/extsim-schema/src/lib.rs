@@ -26,8 +26,8 @@ mod spec;
 mod special;
 mod table;
 
-pub use convert::{MAX_DEPTH, MAX_SIZE, script_result};
+pub use convert::{MAX_DEPTH, MAX_SIZE, script_result, strict_script_result};
 pub use exposure::{ContextKind, Exposure, is_grantable_permission, is_known_permission};
-pub use guest::{GuestValue, Refusal, Shape};
+pub use guest::{Brand, GuestValue, Refusal, Shape};
 pub use member::{Constructor, Event, Kind, Member, event, find, function, root};
 pub use signature::{Call, Function, Reply};

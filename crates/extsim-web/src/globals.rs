@@ -72,7 +72,7 @@ static GLOBALS: &[(Exposed, Global)] = &[
     (Everywhere, Lazy("crossOriginIsolated", |ctx| false.into_js(ctx))),
     (Everywhere, Lazy("isSecureContext", |ctx| Scope::of(ctx).is_secure().into_js(ctx))),
     (Everywhere, Lazy("origin", |ctx| origin_of(Scope::of(ctx).url()).into_js(ctx))),
-    (Everywhere, Lazy("performance", |ctx| singleton(ctx, &performance::PERFORMANCE))),
+    (Everywhere, Lazy("performance", performance::build)),
     (Everywhere, Lazy("self", global_object)),
     (Worker, AsyncFunction("skipWaiting", 0, worker::skip_waiting)),
     (Worker, Class(&location::WORKER_LOCATION)),
@@ -144,6 +144,8 @@ pub fn install(ctx: &Ctx<'_>, scope: &Scope) -> Result<()> {
     performance::start_clock(ctx);
     locale::install(ctx)?;
     let object = ctx.globals();
+    // QuickJS has one of its own, which a bare scope did not choose.
+    object.remove("queueMicrotask")?;
     for (exposed, global) in GLOBALS {
         let is_here = match &scope.kind {
             Kind::ServiceWorker(_) => *exposed != Window,

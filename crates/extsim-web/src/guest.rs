@@ -1,7 +1,7 @@
 //! One realm with its web state.
 
 use crate::host::Host;
-use crate::scope::{Kind, Scope};
+use crate::scope::{Kind, Policy, Scope};
 use crate::{globals, modules, report, surface};
 use extsim_kernel::Event;
 use extsim_realm::{Dead, Engine, Realm, RealmOptions, Sources, set_state};
@@ -20,7 +20,7 @@ pub(crate) struct Inner {
     url: Url,
 }
 
-struct HostSources(Rc<dyn Host>);
+struct HostSources(Rc<dyn Host>, Policy);
 
 impl Sources for HostSources {
     fn now(&self) -> f64 {
@@ -30,12 +30,16 @@ impl Sources for HostSources {
     fn random(&self) -> f64 {
         self.0.random()
     }
+
+    fn has_local_time(&self) -> bool {
+        self.1 == Policy::Harness
+    }
 }
 
 impl Guest {
     /// Fails if the engine has gone past a limit.
     pub fn new(engine: &Engine, host: Rc<dyn Host>, scope: Scope) -> std::result::Result<Guest, Dead> {
-        let mut options = RealmOptions::new(Rc::new(HostSources(host.clone())));
+        let mut options = RealmOptions::new(Rc::new(HostSources(host.clone(), scope.policy)));
         if let Some(message) = &scope.eval_refusal {
             options = options.refuse_eval(message);
         }

@@ -3,7 +3,7 @@
 use extsim_browser::net::{NetError, Request, Response};
 use extsim_kernel::{Event, Time, TimerId};
 use extsim_realm::try_state;
-use rquickjs::{Ctx, Result};
+use rquickjs::{Ctx, Result, Value};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -36,6 +36,16 @@ impl TaskSource {
     }
 }
 
+/// Which `setTimeout` or `setInterval` a task stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TimerLabel {
+    /// The number that the script was given.
+    pub id: i32,
+    pub delay: Duration,
+    pub repeats: bool,
+}
+
 /// Why a script is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -66,6 +76,17 @@ pub trait Host {
 
     /// Runs `task` in this realm after `delay`, and never before the current task has ended.
     fn queue(&self, source: TaskSource, delay: Duration, task: GuestTask) -> TimerId;
+
+    /// [`queue`](Host::queue), for one turn of a timer.
+    fn queue_timer(&self, timer: TimerLabel, task: GuestTask) -> TimerId {
+        self.queue(TaskSource::Timer, timer.delay, task)
+    }
+
+    /// Under [`Policy::Harness`](crate::Policy::Harness), a timer's callback threw or its promise was rejected.
+    fn timer_failed(&self, _id: i32, reason: Value<'_>) {
+        let ctx = reason.ctx().clone();
+        crate::report_exception(&ctx, ctx.throw(reason));
+    }
 
     /// Takes back a task, if there is still time. The caller must be ready for it to run all the same.
     fn cancel(&self, task: TimerId);

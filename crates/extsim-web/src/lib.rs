@@ -39,9 +39,11 @@ mod worker;
 
 pub use exception::{dom_exception, new_dom_exception};
 pub use guest::Guest;
-pub use host::{FetchDone, GuestTask, Host, ScriptPurpose, TaskSource, host, queue_task};
+pub use host::{FetchDone, GuestTask, Host, ScriptPurpose, TaskSource, TimerLabel, host, queue_task};
+pub use injection::strict_result;
 pub use page::{Page, PageScript};
+pub use promise::on_awaited;
 pub use report::{call_and_report, report_exception};
-pub use scope::Scope;
+pub use scope::{Policy, Scope};
 pub use unsupported::{is_excused, unsupported};
 pub use worker::LifecycleEvent;

@@ -4,12 +4,13 @@ use crate::event::EVENT_TARGET;
 use crate::exception::dom_exception;
 use crate::host::host;
 use crate::idl::{Arg, Dictionary};
-use crate::scope::Scope;
+use crate::scope::{Policy, Scope};
+use crate::singleton::singleton;
 use crate::surface;
 use crate::unsupported::unsupported;
 use extsim_kernel::Time;
 use extsim_realm::{
-    Call, Host as Instance, Interface, Kept, Member, set_state, state, to_number, to_string, try_state,
+    Call, Host as Instance, Interface, Kept, Member, function, set_state, state, to_number, to_string, try_state,
 };
 use rquickjs::{Ctx, Object, Result, Value};
 use std::cell::RefCell;
@@ -31,12 +32,24 @@ pub fn now(ctx: &Ctx<'_>) -> f64 {
     (host(ctx).now() - origin(ctx)).as_micros() as f64 / 1000.0
 }
 
+fn time_origin(ctx: &Ctx<'_>) -> f64 {
+    host(ctx).epoch() + origin(ctx).as_millis_f64()
+}
+
+pub fn build<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
+    if Scope::of(ctx).policy == Policy::Chromium {
+        return singleton(ctx, &PERFORMANCE);
+    }
+    let performance = Object::new(ctx.clone())?;
+    performance.set("timeOrigin", time_origin(ctx))?;
+    performance.set("now", function(ctx, "now", 0, |call| call.returns(now(call.ctx())))?)?;
+    Ok(performance.into_value())
+}
+
 pub static PERFORMANCE: Interface = Interface::new("Performance")
     .parent(&EVENT_TARGET)
     .members(&[
-        Member::getter("timeOrigin", |call| {
-            call.returns(host(call.ctx()).epoch() + origin(call.ctx()).as_millis_f64())
-        }),
+        Member::getter("timeOrigin", |call| call.returns(time_origin(call.ctx()))),
         Member::method("now", 0, |call| call.returns(now(call.ctx()))),
         Member::method("mark", 1, mark),
         Member::method("measure", 1, measure),

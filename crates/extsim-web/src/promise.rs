@@ -1,6 +1,6 @@
 //! Waiting for a promise from Rust, and settling one.
 
-use extsim_realm::{Kept, closure};
+use extsim_realm::{Chunk, Kept, closure};
 use rquickjs::function::This;
 use rquickjs::{Ctx, Error, Function, Result, Value};
 use std::cell::Cell;
@@ -24,6 +24,24 @@ pub fn on_settled(
     };
     let then: Function = promise.then()?;
     then.call((This(promise), reaction(true)?, reaction(false)?))
+}
+
+static AWAIT: Chunk = Chunk::new(
+    "await",
+    "async (value, settled) => { try { value = await value } catch (e) { return settled(e, false) } settled(value, true) }",
+);
+
+/// As [`on_settled`], but as `await` does it, so a script that replaces `Promise.prototype.then` changes nothing.
+pub fn on_awaited(
+    value: Value<'_>,
+    settled: impl for<'js> Fn(&Ctx<'js>, std::result::Result<Value<'js>, Value<'js>>) + 'static,
+) -> Result<()> {
+    let ctx = value.ctx().clone();
+    let reaction = closure(&ctx, "", 2, move |call| {
+        settled(call.ctx(), if call.boolean(1) { Ok(call.arg(0)) } else { Err(call.arg(0)) });
+        call.undefined()
+    })?;
+    AWAIT.load(&ctx)?.get::<Function>()?.call((value, reaction))
 }
 
 /// A promise that a later task settles.

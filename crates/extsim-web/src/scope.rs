@@ -13,6 +13,17 @@ pub struct Scope {
     pub(crate) kind: Kind,
     url: Url,
     pub(crate) eval_refusal: Option<String>,
+    pub(crate) policy: Policy,
+}
+
+/// Whose rules a scope follows, where those of the script harness differ from Chromium's on purpose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Policy {
+    Chromium,
+    /// Timers check their arguments, are never clamped, and fail to [`Host::timer_failed`](crate::Host::timer_failed).
+    /// `performance` has only `timeOrigin` and `now`, and `Date` is in the machine's time zone.
+    Harness,
 }
 
 #[derive(Clone)]
@@ -25,7 +36,7 @@ pub(crate) enum Kind {
 
 impl Scope {
     fn new(kind: Kind, url: Url) -> Scope {
-        Scope { kind, url, eval_refusal: None }
+        Scope { kind, url, eval_refusal: None, policy: Policy::Chromium }
     }
 
     /// The worker whose main script is at `url`, before it is installed.
@@ -55,7 +66,18 @@ impl Scope {
             "Evaluating a string as JavaScript violates the following Content Security Policy directive because \
              'unsafe-eval' is not an allowed source of script: {directive}\".\n"
         );
-        Scope { eval_refusal: Some(message), ..self }
+        self.refuse_eval_saying(message)
+    }
+
+    /// Refuses to make code from strings, with this as the message of the `EvalError`.
+    #[must_use]
+    pub fn refuse_eval_saying(self, message: impl Into<String>) -> Scope {
+        Scope { eval_refusal: Some(message.into()), ..self }
+    }
+
+    #[must_use]
+    pub fn with_policy(self, policy: Policy) -> Scope {
+        Scope { policy, ..self }
     }
 
     /// The scope of the realm that `ctx` belongs to, which must be a [`Guest`](crate::Guest).

@@ -1,11 +1,13 @@
 //! `setTimeout`, `setInterval` and `queueMicrotask`.
 
-use crate::host::{TaskSource, host, queue_task};
+use crate::host::{TimerLabel, host};
+use crate::promise::on_awaited;
 use crate::report::{call_and_report, report_exception};
-use crate::scope::Scope;
+use crate::scope::{Policy, Scope};
 use extsim_kernel::{Event, TimerId};
 use extsim_realm::{Call, Kept, run_script, state};
-use rquickjs::{Ctx, Result, Value};
+use rquickjs::function::{Rest, This};
+use rquickjs::{Ctx, Function, Result, Value};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -63,10 +65,13 @@ fn start<'js>(call: &Call<'js>, repeats: bool) -> Result<Value<'js>> {
     let handler = if call.arg(0).is_function() {
         let extra = call.args().iter().skip(2).map(|value| Kept::new(ctx, value.clone()));
         Handler::Function(Kept::new(ctx, call.arg(0)), extra.collect())
+    } else if is_strict(ctx) {
+        return Err(call.type_error("The handler must be a function."));
     } else {
         Handler::Code(call.string(0)?)
     };
-    let delay = Duration::from_millis(call.int32(1)?.max(repeats.into()) as u64);
+    let delay = if is_strict(ctx) { strict_delay(call)? } else { call.int32(1)?.max(repeats.into()) };
+    let delay = Duration::from_millis(delay as u64);
     if let (Handler::Code(_), Some(refusal)) = (&handler, &Scope::of(ctx).eval_refusal) {
         host(ctx).log(Event::Warning { message: format!("A timer was refused: {}", refusal.trim_end()) });
         return call.returns(0);
@@ -78,10 +83,23 @@ fn start<'js>(call: &Call<'js>, repeats: bool) -> Result<Value<'js>> {
     call.returns(id)
 }
 
+fn is_strict(ctx: &Ctx<'_>) -> bool {
+    Scope::of(ctx).policy == Policy::Harness
+}
+
+fn strict_delay(call: &Call<'_>) -> Result<i32> {
+    let delay = call.optional(1).map_or(Some(0.0), Value::as_number);
+    let delay = delay.filter(|delay| delay.is_finite() && *delay <= i32::MAX.into());
+    let refuse = || call.type_error(&format!("The delay must be a finite number up to {}.", i32::MAX));
+    delay.map(|delay| delay.max(0.0) as i32).ok_or_else(refuse)
+}
+
 fn schedule(ctx: &Ctx<'_>, timers: &Timers, timer: Rc<Timer>, outer_nesting: u32) {
     let (id, nesting) = (timer.id, outer_nesting.saturating_add(1));
-    let delay = if nesting > MAX_FREE_NESTING { timer.delay.max(CLAMPED_DELAY) } else { timer.delay };
-    let task = queue_task(ctx, TaskSource::Timer, delay, move |ctx| fire(ctx, &timer, nesting));
+    let is_clamped = nesting > MAX_FREE_NESTING && !is_strict(ctx);
+    let delay = if is_clamped { timer.delay.max(CLAMPED_DELAY) } else { timer.delay };
+    let label = TimerLabel { id, delay, repeats: timer.repeats };
+    let task = host(ctx).queue_timer(label, Box::new(move |ctx| fire(ctx, &timer, nesting)));
     timers.active.borrow_mut().insert(id, task);
 }
 
@@ -95,18 +113,35 @@ fn fire(ctx: &Ctx<'_>, timer: &Rc<Timer>, nesting: u32) -> Result<()> {
         schedule(ctx, &timers, timer.clone(), nesting);
     }
     timers.nesting.set(nesting);
-    run(ctx, &timer.handler).unwrap_or_else(|error| report_exception(ctx, error));
+    run(ctx, timer).unwrap_or_else(|error| report_exception(ctx, error));
     timers.nesting.set(0);
     Ok(())
 }
 
-fn run(ctx: &Ctx<'_>, handler: &Handler) -> Result<()> {
-    match handler {
+fn run(ctx: &Ctx<'_>, timer: &Timer) -> Result<()> {
+    match &timer.handler {
         Handler::Function(callback, args) => {
             let args = args.iter().map(|arg| arg.value(ctx)).collect::<Result<_>>()?;
+            if is_strict(ctx) {
+                return call_strictly(timer.id, &callback.get(ctx)?, args);
+            }
             call_and_report(&callback.get(ctx)?, ctx.globals().into_value(), args);
             Ok(())
         }
         Handler::Code(source) => run_script(ctx, Scope::of(ctx).url().as_str(), source).map(drop),
     }
+}
+
+fn call_strictly<'js>(id: i32, callback: &Function<'js>, args: Vec<Value<'js>>) -> Result<()> {
+    let ctx = callback.ctx();
+    match callback.call::<_, Value>((This(ctx.globals()), Rest(args))) {
+        Ok(result) if result.is_object() => on_awaited(result, move |ctx, settled| {
+            if let Err(reason) = settled {
+                host(ctx).timer_failed(id, reason);
+            }
+        })?,
+        Ok(_) => {}
+        Err(_) => host(ctx).timer_failed(id, ctx.catch()),
+    }
+    Ok(())
 }

@@ -1,4 +1,5 @@
-//! `Date`, on the realm's clock and in UTC. QuickJS asks libc for local time, so nothing local may reach it.
+//! `Date`, on the realm's clock and by default in UTC. QuickJS asks libc for local time, so nothing local may then
+//! reach it.
 
 use super::forward;
 use crate::call::{Call, closure_with, function};
@@ -8,7 +9,7 @@ use crate::state::{set_state, try_state};
 use crate::{Kept, define_lazy};
 use rquickjs::atom::PredefinedAtom;
 use rquickjs::function::{Rest, This};
-use rquickjs::{Ctx, Function, IntoJs, Object, Result, Value};
+use rquickjs::{Constructor, Ctx, Function, IntoJs, Object, Result, Value};
 
 /// Each field with a local getter and setter, and the setter's `length`.
 const FIELDS: [(&str, u8); 7] =
@@ -45,16 +46,25 @@ fn class<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
     let sample: Object = raw::new_date(ctx, 0.0)?.get()?;
     let prototype = sample.get_prototype().expect("a new date has a prototype");
     let original: Object = prototype.get("constructor")?;
-    let (parse_utc, utc): (Value, Value) = (original.get("parse")?, original.get("UTC")?);
-    let captured = [parse_utc, utc.clone(), prototype.get("toUTCString")?, prototype.get("getTime")?];
-    let class = closure_with(ctx, "Date", 7, &captured, construct)?.with_constructor(true);
+    let (parse_text, utc): (Value, Value) = (original.get("parse")?, original.get("UTC")?);
+    let class = if super::sources(ctx).has_local_time() {
+        let class =
+            closure_with(ctx, "Date", 7, &[original.into_value(), prototype.get("toString")?], construct_local)?;
+        raw::define(&class, "parse", parse_text, Attributes::HIDDEN)?;
+        class
+    } else {
+        let captured = [parse_text, utc.clone(), prototype.get("toUTCString")?, prototype.get("getTime")?];
+        let class = closure_with(ctx, "Date", 7, &captured, construct)?;
+        method(&class, "parse", 1, &captured[..1], |call| call.returns(parse(call, &call.string(0)?)?))?;
+        make_utc(&prototype)?;
+        class
+    };
+    let class = class.with_constructor(true);
     raw::define(&class, "prototype", prototype.clone().into_value(), Attributes::FIXED)?;
     let now = function(ctx, "now", 0, |call| call.returns(now(call.ctx())))?;
     raw::define(&class, "now", now.into_value(), Attributes::HIDDEN)?;
-    method(&class, "parse", 1, &captured[..1], |call| call.returns(parse(call, &call.string(0)?)?))?;
     raw::define(&class, "UTC", utc, Attributes::HIDDEN)?;
     raw::define(&prototype, "constructor", class.clone().into_value(), Attributes::HIDDEN)?;
-    make_utc(&prototype)?;
     set_state(ctx, Class(Kept::new(ctx, class.clone())));
     Ok(class.into_value())
 }
@@ -116,7 +126,23 @@ fn construct<'js>(call: &Call<'js>) -> Result<Value<'js>> {
         },
         fields => call.captured()[1].get::<Function>()?.call((Rest(fields.to_vec()),))?,
     };
-    let date: Object = raw::new_date(ctx, millis)?.get()?;
+    instance_of(target, raw::new_date(ctx, millis)?)
+}
+
+/// Leaves all but the present moment to the original constructor.
+fn construct_local<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    let present = || raw::new_date(call.ctx(), now(call.ctx()));
+    match (call.new_target().and_then(Value::as_object), call.args()) {
+        (None, _) => raw::call(&call.captured()[1], &present()?, &[]),
+        (Some(target), []) => instance_of(target, present()?),
+        (Some(target), args) => {
+            instance_of(target, call.captured()[0].get::<Constructor>()?.construct((Rest(args.to_vec()),))?)
+        }
+    }
+}
+
+fn instance_of<'js>(target: &Object<'js>, date: Value<'js>) -> Result<Value<'js>> {
+    let date: Object = date.get()?;
     if let Some(prototype) = target.get::<_, Value>("prototype")?.as_object() {
         date.set_prototype(Some(prototype))?;
     }

@@ -1,7 +1,10 @@
 //! Values on their way between QuickJS and the models.
 
-use extsim_realm::{Attributes, ErrorKind, buffer_bytes, charge, define, own_value, throw, to_string, write_buffer};
-use extsim_schema::{GuestValue, Refusal, Shape, binary};
+use extsim_realm::{
+    Attributes, ErrorKind, buffer_bytes, charge, class_name, define, own_value, throw, to_number, to_string,
+    write_buffer,
+};
+use extsim_schema::{Brand, GuestValue, Refusal, Shape, binary};
 use rquickjs::function::This;
 use rquickjs::{Array, ArrayBuffer, Atom, Ctx, Error, Function, IntoJs, Object, Result, Value};
 use serde_json::Value as Json;
@@ -92,6 +95,17 @@ impl GuestValue for Guest<'_> {
         let chain = std::iter::successors(first, |object| object.get_prototype().filter(not_a_proxy));
         let mut names = chain.filter_map(|object| own_value(own_value(&object, "constructor")?.as_object()?, "name"));
         Ok(names.any(|name| name.is_string() && to_string(&name).is_ok_and(|name| name == class)))
+    }
+
+    fn brand(&self) -> Result<Brand> {
+        let mut target = self.object()?;
+        while let Some(proxy) = target.as_value().as_proxy() {
+            target = proxy.target()?;
+        }
+        if target.is_array() {
+            return Ok(Brand::ArrayProxy(to_number(&self.property("length")?.0)? as u32));
+        }
+        class_name(&target).map(Brand::Class)
     }
 
     fn catch(&self, _: Error) -> Result<()> {

@@ -1,0 +1,39 @@
+//! A new realm for each call.
+
+use crate::host::{Draws, Host, draws};
+use crate::realm::{Fault, Realm};
+use crate::{Error, Globals, Injection, Loss, Options, Report};
+
+pub struct Executor {
+    options: Options,
+    draws: Draws,
+}
+
+impl Executor {
+    pub fn new(options: Options) -> Executor {
+        Executor { options, draws: draws() }
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Runs `injection` as call 1 of a realm that is freed before this returns. Nothing can enter that realm again, so
+    /// a call that has not finished by then never does.
+    pub fn execute(&self, injection: &Injection, globals: Option<&Globals>) -> Result<Report, Error> {
+        globals.map(Globals::check_dictionary).transpose()?;
+        let refuse = |fault: Fault| Error::new(fault.cause());
+        let realm = Realm::new(&self.options, Host::new(None, self.draws.clone(), self.options.console));
+        let realm = realm.map_err(refuse)?;
+        if let Some(globals) = globals {
+            realm.enter(|ctx| globals.install(ctx).map_err(|_| Fault::caught(ctx))).map_err(refuse)??;
+        }
+        let ended = realm.enter(|ctx| injection.start(ctx, &realm, 1));
+        let mut report = realm.report();
+        if let Err(fault) = ended {
+            report.finished.clear();
+            report.loss = Some(Loss { error: refuse(fault), calls: vec![1] });
+        }
+        Ok(report)
+    }
+}
