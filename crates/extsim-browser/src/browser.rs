@@ -1,4 +1,5 @@
 use crate::api::{Change, InitialStorage, States};
+use crate::contexts::Context;
 use crate::documents::Documents;
 use crate::events::Listeners;
 use crate::net::Network;
@@ -6,7 +7,7 @@ use crate::protocol::{Downstream, Role, Upstream};
 use crate::strip::Strip;
 use crate::wakeups::Wakeups;
 use crate::worker::Worker;
-use crate::{ContextId, Due, Grants, Owner, WakeupId};
+use crate::{ContextId, Due, Grants, Owner, Policy, WakeupId};
 use extsim_kernel::{Event, Random, Time};
 use extsim_package::Extension;
 use std::sync::Arc;
@@ -21,6 +22,7 @@ pub struct Settings {
     /// The date at [`Time::ZERO`], in milliseconds since 1970.
     pub epoch_millis: f64,
     pub storage: InitialStorage,
+    pub policy: Policy,
 }
 
 impl Default for Settings {
@@ -31,6 +33,7 @@ impl Default for Settings {
             seed: 0,
             epoch_millis: START_OF_2026,
             storage: InitialStorage::default(),
+            policy: Policy::CHROMIUM,
         }
     }
 }
@@ -90,13 +93,34 @@ pub struct Browser {
     pub(crate) listeners: Listeners,
     pub(crate) worker: Worker,
     pub(crate) documents: Documents,
+    /// Oldest first, without the worker.
+    pub(crate) contexts: Vec<Context>,
     pub(crate) strip: Strip,
     pub(crate) states: States,
 }
 
 impl Browser {
     pub fn new(extension: Arc<Extension>, settings: Settings) -> Browser {
-        let mut browser = Browser {
+        let mut browser = Browser::empty(extension, settings);
+        browser.open_first_window();
+        browser
+    }
+
+    /// A browser with no window, for an embedder that [seeds](crate::seed) it and stands in for the extension's code.
+    /// The extension is installed and has no grants. The embedder calls as [`Browser::EMBEDDER`], hears every event
+    /// and is never stopped.
+    pub fn embedded(extension: Arc<Extension>, settings: Settings) -> Browser {
+        let mut browser = Browser { grants: Arc::default(), ..Browser::empty(extension, settings) };
+        browser.announce(Change::Installed);
+        browser.worker = Worker::embedder();
+        browser
+    }
+
+    /// The context of whoever made an [embedded](Browser::embedded) browser.
+    pub const EMBEDDER: ContextId = Owner::Worker(0).main_world();
+
+    fn empty(extension: Arc<Extension>, settings: Settings) -> Browser {
+        Browser {
             now: Time::ZERO,
             random: Random::new(settings.seed, "browser"),
             grants: Arc::new(Grants::required_by(extension.manifest())),
@@ -107,11 +131,10 @@ impl Browser {
             listeners: Listeners::default(),
             worker: Worker::default(),
             documents: Documents::default(),
+            contexts: Vec::new(),
             strip: Strip::default(),
             states: States::default(),
-        };
-        browser.open_first_window();
-        browser
+        }
     }
 
     /// Applies one input, and returns what must happen because of it, in order.
@@ -123,7 +146,17 @@ impl Browser {
             Input::User(UserAction::Install) => self.install(),
             Input::User(UserAction::OpenTab(url)) => self.open_tab_as_user(url),
         }
+        self.take_effects()
+    }
+
+    /// What must happen because of changes that were made directly, and not through [`Browser::handle`].
+    pub fn take_effects(&mut self) -> Vec<Effect> {
         std::mem::take(&mut self.effects)
+    }
+
+    /// Puts another build of the extension in the place of this one, and keeps all state.
+    pub fn replace_extension(&mut self, extension: Arc<Extension>) {
+        self.extension = extension;
     }
 
     pub fn extension(&self) -> &Arc<Extension> {
@@ -135,7 +168,7 @@ impl Browser {
     }
 
     pub fn is_extension_url(&self, url: &Url) -> bool {
-        url.scheme() == "chrome-extension" && url.host_str() == Some(self.extension.id())
+        url.scheme() == self.extension.scheme() && url.host_str() == Some(self.extension.id())
     }
 
     pub fn role(&self, context: ContextId) -> Role {

@@ -1,23 +1,37 @@
 //! The documents that exist, and how far each has loaded.
 
 use crate::api::{Change, StyleSheet};
+use crate::contexts::Context;
 use crate::protocol::{DocumentReport, DocumentSource, Downstream};
-use crate::{Browser, DocumentId, Effect, Owner, TabId};
+use crate::{Browser, DocumentId, Effect, Owner, TabId, WindowId};
 use extsim_kernel::Event;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use url::Url;
 
+pub(crate) const TOP_FRAME: i32 = 0;
+
 /// Where a document is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Place {
     Tab(TabId),
+    Popup,
+    SidePanel,
+    Offscreen,
+    DevTools,
+    /// Seeded outside any tab, with nothing yet to tell what shows it.
+    Unknown,
 }
 
 impl Place {
     pub fn name(self) -> String {
         match self {
             Place::Tab(TabId(id)) => format!("tab {id}"),
+            Place::Popup => "popup".into(),
+            Place::SidePanel => "side panel".into(),
+            Place::Offscreen => "offscreen".into(),
+            Place::DevTools => "devtools".into(),
+            Place::Unknown => "page".into(),
         }
     }
 }
@@ -31,7 +45,15 @@ pub(crate) enum Content {
 #[derive(Debug)]
 pub(crate) struct Document {
     pub id: DocumentId,
+    /// The `documentId` that extensions see.
+    pub name: String,
     pub place: Place,
+    /// Unique in its tab, where the top frame is [`TOP_FRAME`].
+    pub frame: i32,
+    pub parent_frame: Option<i32>,
+    /// For a document outside a tab. One in a tab follows the tab.
+    pub window: Option<WindowId>,
+    pub is_incognito: bool,
     pub url: Url,
     pub style_sheets: Vec<StyleSheet>,
     pub is_error_page: bool,
@@ -47,9 +69,13 @@ impl Document {
         Owner::Document(self.id)
     }
 
+    /// Chromium's own IDs are hexadecimal, and are read in either case.
+    pub fn is_named(&self, text: &str) -> bool {
+        self.name == text || self.id.to_string() == self.name && self.name.eq_ignore_ascii_case(text)
+    }
+
     pub fn tab(&self) -> Option<TabId> {
-        let Place::Tab(tab) = self.place;
-        Some(tab)
+        if let Place::Tab(tab) = self.place { Some(tab) } else { None }
     }
 }
 
@@ -74,10 +100,21 @@ impl Browser {
         self.documents.by_id.values().filter(|document| document.is_open)
     }
 
+    /// The open documents of a tab, by ascending frame ID.
+    pub(crate) fn documents_in(&self, tab: TabId) -> Vec<&Document> {
+        let mut documents: Vec<_> = self.documents().filter(|document| document.tab() == Some(tab)).collect();
+        documents.sort_by_key(|document| document.frame);
+        documents
+    }
+
+    pub(crate) fn window_of(&self, document: &Document) -> Option<WindowId> {
+        document.tab().map_or(document.window, |tab| Some(self.strip.tabs.get(&tab)?.window))
+    }
+
     /// The document's origin as `location.origin` spells it.
     pub(crate) fn origin_of(&self, document: &Document) -> String {
-        match self.is_extension_url(&document.url) {
-            true => self.extension.origin().into(),
+        match document.url.scheme().ends_with("-extension") {
+            true => document.url[..url::Position::BeforePath].into(),
             false => document.url.origin().ascii_serialization(),
         }
     }
@@ -90,7 +127,12 @@ impl Browser {
         let content_scripts = if is_error_page { Vec::new() } else { self.content_scripts_for(&url) };
         let source = DocumentSource { url: url.clone(), html, content_scripts };
         self.log(place.name(), Event::Navigation { url: url.to_string() });
-        self.add_document(place, source, is_error_page)
+        let is_own_page = self.is_extension_url(&url);
+        let id = self.add_document(place, source, is_error_page);
+        if is_own_page {
+            self.contexts.push(Context::of_tab_page(id));
+        }
+        id
     }
 
     /// The page that a browser starts with. It has loaded before any extension is there to see it.
@@ -100,10 +142,16 @@ impl Browser {
         id
     }
 
-    pub(crate) fn close_document(&mut self, id: DocumentId) {
-        if let Some(document) = self.documents.by_id.get_mut(&id).filter(|document| document.is_open) {
+    /// Closes a document and the frames below it.
+    pub fn close_document(&mut self, id: DocumentId) {
+        let mut closing = vec![id];
+        while let Some(id) = closing.pop() {
+            let Some(document) = self.documents.by_id.get_mut(&id).filter(|it| it.is_open) else { continue };
             document.is_open = false;
+            let (tab, frame) = (document.tab(), document.frame);
             self.send(Owner::Document(id).main_world(), Downstream::Close);
+            let others = tab.into_iter().flat_map(|tab| self.documents_in(tab)).rev();
+            closing.extend(others.filter(|it| frame == TOP_FRAME || it.parent_frame == Some(frame)).map(|it| it.id));
         }
     }
 
@@ -129,16 +177,27 @@ impl Browser {
     pub(crate) fn on_document_closed(&mut self, id: DocumentId) {
         self.documents.by_id.entry(id).and_modify(|document| document.is_open = false);
         self.announce(Change::Closed(Owner::Document(id)));
-        self.documents.by_id.remove(&id);
+        let tab = self.documents.by_id.remove(&id).and_then(|document| self.strip.tabs.get_mut(&document.tab()?));
+        // Where pages load, a limit has ended this one, and its tab goes on showing it.
+        if let Some(tab) = tab.filter(|_| !self.settings.policy.loads_pages) {
+            tab.document.take_if(|shown| *shown == id);
+        }
+        self.contexts.retain(|context| context.document != Some(id));
     }
 
-    fn add_document(&mut self, place: Place, source: DocumentSource, is_error_page: bool) -> DocumentId {
+    /// Adds the document of a top frame.
+    pub(crate) fn add_document(&mut self, place: Place, source: DocumentSource, is_error_page: bool) -> DocumentId {
         self.documents.count += 1;
         let id = DocumentId(self.documents.count);
         let (url, style_sheets) = (source.url.clone(), Vec::new());
         let document = Document {
             id,
+            name: id.to_string(),
             place,
+            frame: TOP_FRAME,
+            parent_frame: None,
+            window: None,
+            is_incognito: false,
             url,
             style_sheets,
             is_error_page,

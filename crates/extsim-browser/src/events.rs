@@ -70,7 +70,8 @@ impl Browser {
         subject: Subject,
         may_hear: impl Fn(Role) -> bool,
     ) {
-        for page in self.listeners.audience(name, &subject) {
+        let audience = if self.worker.is_embedder() { vec![None] } else { self.listeners.audience(name, &subject) };
+        for page in audience {
             let event = Downstream::Event { name, args: args.clone(), subject: subject.clone() };
             match page {
                 Some(page) if self.is_open(page.owner) && may_hear(self.role(page)) => self.send(page, event),

@@ -35,7 +35,7 @@ pub enum Owner {
 }
 
 impl Owner {
-    pub fn main_world(self) -> ContextId {
+    pub const fn main_world(self) -> ContextId {
         ContextId { owner: self, world: World::Main }
     }
 }

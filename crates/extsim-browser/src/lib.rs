@@ -7,22 +7,27 @@
 pub mod api;
 mod browser;
 pub mod channel;
+mod contexts;
 mod documents;
 mod events;
 mod grants;
 mod ids;
 mod navigation;
 pub mod net;
+mod policy;
 pub mod protocol;
 mod scripts;
+pub mod seed;
 mod strip;
 mod wakeups;
 mod worker;
 
 pub use api::InitialStorage;
 pub use browser::{Browser, Effect, Input, Settings, UserAction};
+pub use contexts::{Context, ContextKind};
 pub use grants::Grants;
 pub use ids::{CallId, ContextId, DocumentId, InjectionId, Owner, TabId, WindowId};
 pub use navigation::MAX_LOAD_TIME;
+pub use policy::{Policy, Quota};
 pub use strip::MAX_TABS;
 pub use wakeups::{Due, WakeupId};

@@ -25,6 +25,8 @@ enum Phase {
     Running,
     /// Told to close. Its successor waits until all that it sent has arrived.
     Stopping,
+    /// An embedder stands in for the worker. It has no lifecycle.
+    Embedded,
 }
 
 /// Unfinished work that keeps the worker alive until it is released.
@@ -48,10 +50,20 @@ pub(crate) struct Worker {
     cached_scripts: BTreeSet<Url>,
 }
 
+impl Worker {
+    pub fn embedder() -> Worker {
+        Worker { phase: Phase::Embedded, ..Worker::default() }
+    }
+
+    pub fn is_embedder(&self) -> bool {
+        self.phase == Phase::Embedded
+    }
+}
+
 impl Browser {
     /// The worker's context, from its start until it is told to stop.
     pub(crate) fn live_worker(&self) -> Option<ContextId> {
-        matches!(self.worker.phase, Phase::Starting | Phase::Running).then(|| self.worker_context())
+        matches!(self.worker.phase, Phase::Starting | Phase::Running | Phase::Embedded).then(|| self.worker_context())
     }
 
     /// Runs `errand` once the worker's script has run, starting the worker if need be, and resets the idle timer.
@@ -59,7 +71,7 @@ impl Browser {
     pub(crate) fn with_worker(&mut self, errand: impl FnOnce(&mut Browser, Option<ContextId>) + 'static) {
         match self.worker.phase {
             Phase::Unregistered => errand(self, None),
-            Phase::Running => {
+            Phase::Running | Phase::Embedded => {
                 self.note_worker_activity();
                 errand(self, Some(self.worker_context()));
             }
@@ -83,7 +95,7 @@ impl Browser {
     pub(crate) fn keep_worker_alive(&mut self) -> KeepAlive {
         self.worker.keep_alive_count += 1;
         let keep_alive = KeepAlive(self.worker.keep_alive_count);
-        if self.live_worker().is_some() {
+        if self.live_worker().is_some() && !self.worker.is_embedder() {
             let timeout = self.later(Due::At(self.now + REQUEST_TIMEOUT), TIMEOUT_LANE, "request timeout", |browser| {
                 browser.stop_worker("a request took over five minutes");
             });

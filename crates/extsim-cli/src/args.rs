@@ -1,8 +1,8 @@
 //! The command line.
 
-use crate::duration::Length;
 use crate::urls::{Origin, PageUrl};
 use clap::{Args, Parser};
+use extsim::Length;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\

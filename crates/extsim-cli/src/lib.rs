@@ -2,7 +2,6 @@
 
 mod args;
 mod config;
-mod duration;
 mod report;
 mod run;
 mod settings;

@@ -20,6 +20,7 @@
 mod choices;
 mod faults;
 mod ledger;
+mod length;
 mod log;
 mod random;
 mod scheduler;
@@ -29,6 +30,7 @@ mod time;
 pub use choices::{Choices, Decision, Departure, Key, Question, Strategy};
 pub use faults::{Fault, Faults};
 pub use ledger::{Ledger, Resource, ResourceKind, Ticket};
+pub use length::Length;
 pub use log::{Entry, Event, Failure, FailureKind, Level, Location};
 pub use random::Random;
 pub use scheduler::{Lane, Scheduler, TimerId};

@@ -7,6 +7,8 @@
 //!   where Jest's `instanceof` and strict equality do not recognise it.
 
 pub mod cli;
+pub mod harness;
+mod harness_values;
 pub mod scripts;
 pub mod version;
 pub mod wire;

@@ -18,6 +18,8 @@ use crate::{id, project};
 /// The names that begin with `_` and that Chromium itself uses.
 const RESERVED_NAMES: [&str; 4] = ["_locales", "_metadata", "_platform_specific", "__MACOSX"];
 
+const SCHEME: &str = "chrome-extension";
+
 /// A loaded extension. It never changes, so simulations on any thread can share it.
 #[derive(Debug)]
 pub struct Extension {
@@ -57,13 +59,19 @@ impl Extension {
 
     /// An extension with no files, for unit tests. Nothing is refused: each fault is among the warnings.
     pub fn from_manifest(manifest: Value) -> Arc<Self> {
+        let id = id::of(&manifest);
+        Self::from_manifest_at(manifest, SCHEME, &id).expect("an ID is a valid host")
+    }
+
+    /// The same, with any ID and any scheme for its URLs, as other browsers have.
+    pub fn from_manifest_at(manifest: Value, scheme: &str, id: &str) -> Result<Arc<Self>, url::ParseError> {
         let findings = RefCell::default();
         let (files, mut document) = (Files::memory([("", ""); 0]), Document::from_value(manifest::FILE, manifest));
-        let id = id::of(&document.value);
+        let (id, root) = (id.to_owned(), root_url(scheme, id)?);
         let messages = Messages::load(&files, &id, &mut document, &findings);
         let manifest = Manifest::read(&document.root(&findings), &mut References::default());
         let Findings { errors, warnings } = findings.into_inner();
-        Self::new(id, files, manifest, messages, [errors, warnings].concat())
+        Ok(Arc::new(Self { id, root, files, manifest, messages, warnings: [errors, warnings].concat() }))
     }
 
     /// A refusal names files under `shown_root`, so that the user can find them from where they are.
@@ -95,18 +103,19 @@ impl Extension {
             return Err(refusal);
         }
         warnings.extend(reserved_names(&files));
-        Ok(Self::new(id, files, manifest, messages, warnings))
-    }
-
-    fn new(id: String, files: Files, manifest: Manifest, messages: Messages, warnings: Vec<Problem>) -> Arc<Self> {
-        let root = Url::parse(&format!("chrome-extension://{id}/")).expect("an ID is a valid host");
-        Arc::new(Self { id, root, files, manifest, messages, warnings })
+        let root = root_url(SCHEME, &id).expect("an ID is a valid host");
+        Ok(Arc::new(Self { id, root, files, manifest, messages, warnings }))
     }
 
     /// The ID that Chromium derives from the key of the .crx or the manifest. Without a key, it depends on the
     /// manifest's `name` alone.
     pub fn id(&self) -> &str {
         &self.id
+    }
+
+    /// The scheme of its URLs.
+    pub fn scheme(&self) -> &str {
+        self.root.scheme()
     }
 
     /// `chrome-extension://ID`, with no `/` after it.
@@ -137,6 +146,10 @@ impl Extension {
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }
+}
+
+fn root_url(scheme: &str, id: &str) -> Result<Url, url::ParseError> {
+    Url::parse(&format!("{scheme}://{id}/"))
 }
 
 fn reserved_names(files: &Files) -> impl Iterator<Item = Problem> {

@@ -40,7 +40,7 @@ mod worker;
 pub use extsim_browser::InitialStorage;
 pub use extsim_browser::net::{CannedResponse, Headers, NetError, Network, SiteError, type_of_file};
 pub use extsim_kernel::{
-    Choices, Decision, Departure, Entry, Event, Failure, FailureKind, Key, Level, Location, Question, Shuffle,
+    Choices, Decision, Departure, Entry, Event, Failure, FailureKind, Key, Length, Level, Location, Question, Shuffle,
     Strategy, Time,
 };
 pub use extsim_package::{Extension, LoadError};

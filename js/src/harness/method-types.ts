@@ -88,6 +88,7 @@ export interface Reply {
 
 /**
  * What a method does when no override applies. `args` omits the callback. What it throws reaches the caller
- * synchronously in every form, as Chromium's argument errors do.
+ * synchronously in every form, as Chromium's argument errors do. A call that makes no promise returns what this
+ * returns, which is `undefined` unless Chromium's function answers at once too, as `contextMenus.create` does.
  */
-export type BuiltIn = (args: unknown[], reply: Reply) => void;
+export type BuiltIn = (args: unknown[], reply: Reply) => unknown;

@@ -133,13 +133,13 @@ class Control implements BrowserMethod {
         return given(...values);
       };
       const returned = this.#answer(args, this.#callbackReply(callback), { callback, call });
-      return style === "hybrid" ? returned : undefined;
+      return returned;
     }
 
     if (style === "sync" || style === "callback") {
       let result: unknown;
-      this.#answer(args, this.#reply("sync", (value) => (result = value), raise));
-      return style === "sync" ? result : undefined;
+      const returned = this.#answer(args, this.#reply("sync", (value) => (result = value), raise));
+      return style === "sync" ? result : returned;
     }
 
     let reply!: Reply;
@@ -173,12 +173,12 @@ class Control implements BrowserMethod {
     else reply.resolve(result);
   }
 
-  /** Returns what an implementation returned in callback form, which a hybrid method passes on. */
+  /** Returns what a call in callback form returns: a hybrid implementation's value, or the built-in behaviour's. */
   #answer(args: unknown[], reply: Reply, tracked?: { callback: AnyFunction; call: Recorded }): unknown {
     const standing = this.#standing;
     if (this.#failures.length > 0) reply.reject(this.#failures.shift());
     else if (this.#queued.length > 0) this.#succeed(reply, this.#queued.shift());
-    else if (!standing) (this.#options.builtIn ?? reply.unconfigured)(args, reply);
+    else if (!standing) return (this.#options.builtIn ?? reply.unconfigured)(args, reply);
     else if ("result" in standing) this.#succeed(reply, standing.result);
     else if (tracked) return this.#runWithCallback(standing.implementation, args, reply, tracked.callback, tracked.call);
     else {

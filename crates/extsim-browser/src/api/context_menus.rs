@@ -44,6 +44,17 @@ impl Menu {
     }
 }
 
+/// The ID that `contextMenus.create` returns at once. An item without one gets a `generatedId`, which the browser may
+/// refuse. `generated` counts those for the calling context.
+pub fn identify_menu_item(properties: &mut Value, generated: &std::cell::Cell<u32>) -> Value {
+    if !properties["id"].is_null() {
+        return properties["id"].clone();
+    }
+    generated.set(generated.get() + 1);
+    properties["generatedId"] = generated.get().into();
+    generated.get().into()
+}
+
 fn create(browser: &mut Browser, call: &Call) -> Reply {
     const LAZY: &str = "Extensions using event pages or Service Workers";
     let has_worker = browser.extension.manifest().background.is_some();

@@ -13,6 +13,9 @@ pub(super) enum ImageError {
 /// Checks that an image loads and has a format that Chromium decodes. As in Chromium, a relative path starts at the
 /// caller's own script or page, and a worker can use neither SVG nor another origin without CORS.
 pub(super) fn load(browser: &Browser, from: ContextId, path: &str) -> Result<(), ImageError> {
+    if !browser.settings.policy.reads_files {
+        return Ok(());
+    }
     let base = match from.document().and_then(|id| browser.document(id)) {
         Some(document) => document.url.clone(),
         None => {

@@ -28,6 +28,7 @@ mod tabs;
 mod windows;
 
 pub(crate) use call::{Answer, Call, PendingReply, Reply};
+pub use context_menus::identify_menu_item;
 pub use scripting::{Frame, StyleOrigin, StyleSheet, Target, TargetError};
 pub use storage::InitialStorage;
 
@@ -99,6 +100,8 @@ pub(crate) enum Change {
         tab: TabId,
         is_new_url: bool,
     },
+    /// The tab has another URL, and has loaded nothing.
+    TabReaddressed(TabId),
     TabRetitled(TabId),
     /// The tab has nothing left to load.
     TabCompleted(TabId),
@@ -138,6 +141,11 @@ static HANDLERS: LazyLock<BTreeMap<&str, Handler>> =
 /// Whether a function, named without `chrome.`, has behaviour here.
 pub fn simulates_function(name: &str) -> bool {
     HANDLERS.contains_key(name)
+}
+
+/// The functions that have behaviour here, in alphabetical order.
+pub fn simulated_functions() -> impl Iterator<Item = &'static str> {
+    HANDLERS.keys().copied()
 }
 
 /// Whether the model can ever send this event.

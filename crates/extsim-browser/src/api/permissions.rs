@@ -1,9 +1,9 @@
 //! `chrome.permissions`.
 
 use super::{Call, Handler, Namespace, Reply};
-use crate::Browser;
 use crate::protocol::ApiError;
-use extsim_package::{Manifest, MatchPattern, Schemes};
+use crate::{Browser, Grants};
+use extsim_package::{MatchPattern, Schemes};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -26,7 +26,7 @@ struct Asked<'a> {
 }
 
 impl<'a> Asked<'a> {
-    fn by(call: &'a Call) -> Result<Asked<'a>, ApiError> {
+    fn by(browser: &Browser, call: &'a Call) -> Result<Asked<'a>, ApiError> {
         #[derive(Deserialize)]
         struct Given<'a> {
             #[serde(borrow)]
@@ -35,7 +35,8 @@ impl<'a> Asked<'a> {
         }
         let given: Given = call.parse(0)?;
         let names = given.permissions.unwrap_or_default();
-        if let Some(name) = names.iter().find(|name| !extsim_schema::is_known_permission(name)) {
+        let is_known = |name| extsim_schema::is_known_permission(name) || browser.grants.has_permission(name);
+        if let Some(name) = names.iter().find(|name| !is_known(name)) {
             return Err(format!("'{name}' is not a recognized permission.").into());
         }
         let origins = given.origins.into_iter().flatten().map(|origin| {
@@ -46,11 +47,43 @@ impl<'a> Asked<'a> {
         });
         Ok(Asked { names, origins: origins.collect::<Result<_, _>>()? })
     }
+
+    fn into_grants(self) -> Grants {
+        Grants { permissions: self.names.into_iter().map(String::from).collect(), hosts: self.origins }
+    }
 }
 
 /// The patterns of the manifest's content scripts, which count as required permissions and keep their paths.
-fn scripted(manifest: &Manifest) -> impl Iterator<Item = &MatchPattern> {
-    manifest.content_scripts.iter().flat_map(|script| &script.matches)
+fn scripted(browser: &Browser) -> impl Iterator<Item = &MatchPattern> {
+    let scripts = browser.extension.manifest().content_scripts.iter();
+    scripts.filter(|_| browser.settings.policy.manifest_decides_grants).flat_map(|script| &script.matches)
+}
+
+impl Browser {
+    /// Adds to the grants, and tells the extension what is new.
+    pub fn grant(&mut self, asked: Grants) {
+        let mut grants = (*self.grants).clone();
+        let names: BTreeSet<_> = asked.permissions.difference(&grants.permissions).cloned().collect();
+        let hosts: Vec<_> = asked.hosts.into_iter().filter(|host| !grants.hosts.contains(host)).collect();
+        grants.permissions.extend(names.clone());
+        grants.hosts.extend(hosts.clone());
+        self.regrant(grants, "permissions.onAdded", &names, &hosts);
+    }
+
+    /// Takes away exactly these entries, and tells the extension which of them it had.
+    pub fn revoke(&mut self, asked: &Grants) {
+        let mut grants = (*self.grants).clone();
+        let names = asked.permissions.iter().filter_map(|name| grants.permissions.take(name)).collect();
+        let hosts: Vec<_> = grants.hosts.extract_if(.., |host| asked.hosts.contains(host)).collect();
+        self.regrant(grants, "permissions.onRemoved", &names, &hosts);
+    }
+
+    fn regrant(&mut self, grants: Grants, event: &'static str, names: &BTreeSet<String>, hosts: &[MatchPattern]) {
+        if !names.is_empty() || !hosts.is_empty() {
+            self.set_grants(grants);
+            self.emit(event, vec![describe(names, hosts)]);
+        }
+    }
 }
 
 fn covers<'a>(patterns: impl IntoIterator<Item = &'a MatchPattern>, origin: &MatchPattern) -> bool {
@@ -63,29 +96,38 @@ fn describe<'a>(names: &BTreeSet<String>, origins: impl IntoIterator<Item = &'a 
 }
 
 fn get_all(browser: &mut Browser, _: &Call) -> Reply {
-    let origins = browser.grants.hosts.iter().chain(scripted(browser.extension.manifest()));
+    let origins = browser.grants.hosts.iter().chain(scripted(browser));
     Ok(describe(&browser.grants.permissions, origins).into())
 }
 
 fn contains(browser: &mut Browser, call: &Call) -> Reply {
-    let (asked, grants, manifest) = (Asked::by(call)?, &browser.grants, browser.extension.manifest());
+    let (asked, grants) = (Asked::by(browser, call)?, &browser.grants);
+    let hosts: Vec<_> = grants.hosts.iter().cloned().map(MatchPattern::with_any_path).collect();
     let has_all = asked.names.iter().all(|name| grants.has_permission(name))
-        && asked.origins.iter().all(|origin| covers(grants.hosts.iter().chain(scripted(manifest)), origin));
+        && asked.origins.iter().all(|origin| covers(hosts.iter().chain(scripted(browser)), origin));
     Ok(json!(has_all).into())
 }
 
 /// Chromium checks for a gesture before anything else, and no [`UserAction`](crate::UserAction) gives one.
-fn request(_: &mut Browser, _: &Call) -> Reply {
-    Err("This function must be called during a user gesture".into())
+fn request(browser: &mut Browser, call: &Call) -> Reply {
+    if browser.settings.policy.manifest_decides_grants {
+        return Err("This function must be called during a user gesture".into());
+    }
+    browser.grant(Asked::by(browser, call)?.into_grants());
+    Ok(json!(true).into())
 }
 
 fn remove(browser: &mut Browser, call: &Call) -> Reply {
-    let (asked, manifest) = (Asked::by(call)?, browser.extension.manifest());
+    let (asked, manifest) = (Asked::by(browser, call)?, browser.extension.manifest());
+    if !browser.settings.policy.manifest_decides_grants {
+        browser.revoke(&asked.into_grants());
+        return Ok(json!(true).into());
+    }
     // For each, whether it is required and whether it is optional.
     let names =
         asked.names.iter().map(|&it| (manifest.permissions.contains(it), manifest.optional_permissions.contains(it)));
     let origins = asked.origins.iter().map(|it| {
-        let required = manifest.host_permissions.iter().chain(scripted(manifest));
+        let required = manifest.host_permissions.iter().chain(scripted(browser));
         (covers(required, it), covers(&manifest.optional_host_permissions, it))
     });
     let listings: Vec<_> = names.chain(origins).collect();
@@ -96,14 +138,9 @@ fn remove(browser: &mut Browser, call: &Call) -> Reply {
         return Err("You cannot remove required permissions.".into());
     }
 
-    let mut grants = (*browser.grants).clone();
-    let names: BTreeSet<_> = asked.names.iter().filter_map(|&name| grants.permissions.take(name)).collect();
-    let origins: Vec<_> = asked.origins.into_iter().map(MatchPattern::with_any_path).collect();
-    let is_given_up = |host: &mut MatchPattern| covers(&origins, host) && !manifest.host_permissions.contains(host);
-    let hosts: Vec<_> = grants.hosts.extract_if(.., is_given_up).collect();
-    if !names.is_empty() || !hosts.is_empty() {
-        browser.set_grants(grants);
-        browser.emit("permissions.onRemoved", vec![describe(&names, &hosts)]);
-    }
+    let origins: Vec<_> = asked.origins.iter().cloned().map(MatchPattern::with_any_path).collect();
+    let is_given_up = |host: &&MatchPattern| covers(&origins, host) && !manifest.host_permissions.contains(host);
+    let hosts = browser.grants.hosts.iter().filter(is_given_up).cloned().collect();
+    browser.revoke(&Grants { hosts, ..asked.into_grants() });
     Ok(json!(true).into())
 }

@@ -99,6 +99,7 @@ impl Browser {
             "type": window.kind.name(),
             "width": width,
         });
+        window.seeded.apply_to(&mut json);
         if with_tabs {
             json["tabs"] = window.tabs.iter().map(|tab| self.tab_json(*tab)).collect();
             json.sort_all_objects();

@@ -45,6 +45,9 @@ impl Browser {
 
     /// Starts a load in place of any that is pending. The tab keeps its document until the new one commits.
     pub(crate) fn navigate(&mut self, tab: TabId, url: Url, step: Step) {
+        if !self.settings.policy.loads_pages {
+            return self.readdress(tab, url, step);
+        }
         self.cancel_navigation(tab);
         // A lane has one latency, so the loads whose time is open have one to themselves.
         let lane = |kind| format!("{} {kind}", Place::Tab(tab).name());
@@ -61,6 +64,19 @@ impl Browser {
             self.later(due, lane(kind), "commit", move |browser| browser.commit(tab, arrival, step))
         };
         self.strip.tab_mut(tab).pending = Some(Navigation { url, next_step });
+    }
+
+    /// Changes the tab's URL at once, and leaves its title and its documents as they are.
+    fn readdress(&mut self, id: TabId, url: Url, step: Step) {
+        let history = &mut self.strip.tab_mut(id).history;
+        let left = history.current().cloned();
+        history.commit(step, url.clone());
+        if let Some(left) = left {
+            history.set_title(&left.title);
+            if left.url != url {
+                self.announce(Change::TabReaddressed(id));
+            }
+        }
     }
 
     /// Goes through the tab's history, if it has an entry that far away. An offset of zero reloads.

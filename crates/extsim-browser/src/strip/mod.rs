@@ -1,9 +1,11 @@
 //! Windows, and the tabs in each.
 
+mod seeding;
 mod selection;
 mod tabs;
 mod windows;
 
+pub use seeding::{TabSeed, WindowSeed};
 pub use tabs::MAX_TABS;
 pub(crate) use tabs::NewTab;
 pub(crate) use windows::{Bounds, WindowKind, WindowState};
@@ -11,6 +13,7 @@ pub(crate) use windows::{Bounds, WindowKind, WindowState};
 use crate::navigation::{History, Navigation};
 use crate::protocol::ApiError;
 use crate::{Browser, ContextId, DocumentId, TabId, WindowId};
+use seeding::Seeded;
 use std::collections::{BTreeMap, BTreeSet};
 use url::Url;
 
@@ -27,19 +30,21 @@ pub(crate) struct Tab {
     pub is_auto_discardable: bool,
     /// The date on which it last became active.
     pub last_accessed: f64,
+    pub seeded: Seeded,
 }
 
 #[derive(Default)]
 pub(crate) struct Window {
     /// From left to right, with the pinned ones first.
     pub tabs: Vec<TabId>,
-    /// `None` only while the window opens or closes.
+    /// `None` while the window opens or closes, or if it was seeded so.
     pub active: Option<TabId>,
     /// Includes the active tab.
     pub highlighted: BTreeSet<TabId>,
     pub kind: WindowKind,
     pub state: WindowState,
     pub bounds: Bounds,
+    pub seeded: Seeded,
 }
 
 impl Window {
@@ -61,8 +66,14 @@ pub(crate) struct Strip {
     pub opened_by_user: BTreeSet<Url>,
     /// Every window, from the back of the screen to the front.
     stacking: Vec<WindowId>,
-    tab_count: i32,
-    window_count: i32,
+    last_tab_id: i32,
+    last_window_id: i32,
+}
+
+/// Counts up, past the IDs that were seeded.
+fn next_id(last: &mut i32, is_taken: impl Fn(i32) -> bool) -> i32 {
+    *last = (last.saturating_add(1)..i32::MAX).chain(1..).find(|id| !is_taken(*id)).expect("few IDs are in use");
+    *last
 }
 
 impl Strip {

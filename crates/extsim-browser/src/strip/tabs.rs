@@ -1,6 +1,7 @@
 //! Opening, moving and closing tabs.
 
-use super::{Tab, Window};
+use super::windows::FIRST_WINDOW_ID;
+use super::{Seeded, Tab, Window, next_id};
 use crate::api::Change;
 use crate::documents::Place;
 use crate::navigation::{History, Step};
@@ -36,6 +37,7 @@ impl NewTab {
 impl Browser {
     /// The browser's first state. It is there before any extension is, so nothing is announced.
     pub(crate) fn open_first_window(&mut self) {
+        self.strip.last_window_id = FIRST_WINDOW_ID - 1;
         let window = self.add_window(Window::default());
         self.strip.focused = Some(window);
         let url = Url::parse("about:blank").expect("a valid URL");
@@ -122,16 +124,20 @@ impl Browser {
     pub(super) fn destroy_tab(&mut self, id: TabId, is_window_closing: bool) {
         self.cancel_navigation(id);
         self.take_out_tab(id);
-        let Some(Tab { window, document, .. }) = self.strip.tabs.remove(&id) else { return };
-        if let Some(document) = document {
+        let Some(Tab { window, .. }) = self.strip.tabs.remove(&id) else { return };
+        for document in self.documents_in(id).iter().map(|document| document.id).collect::<Vec<_>>() {
             self.close_document(document);
         }
         self.announce(Change::TabRemoved { tab: id, window, is_window_closing });
     }
 
     fn add_tab(&mut self, window: WindowId, new: NewTab) -> TabId {
-        self.strip.tab_count += 1;
-        let id = TabId(self.strip.tab_count);
+        let id = TabId(next_id(&mut self.strip.last_tab_id, |id| self.strip.tabs.contains_key(&TabId(id))));
+        self.add_tab_as(id, window, new);
+        id
+    }
+
+    pub(super) fn add_tab_as(&mut self, id: TabId, window: WindowId, new: NewTab) {
         let tab = Tab {
             window,
             document: None,
@@ -142,6 +148,7 @@ impl Browser {
             is_muted: None,
             is_auto_discardable: true,
             last_accessed: self.date(),
+            seeded: Seeded::default(),
         };
         self.strip.tabs.insert(id, tab);
         self.insert_tab(id, new.index.unwrap_or(usize::MAX));
@@ -149,7 +156,6 @@ impl Browser {
             let window = self.strip.window_mut(window);
             (window.active, window.highlighted) = (Some(id), [id].into());
         }
-        id
     }
 
     /// `cause` is announced before the move is, but with the tab in its new place.
@@ -187,7 +193,7 @@ impl Browser {
     }
 
     /// Takes a tab out of its window, and returns the index that it had.
-    fn take_out_tab(&mut self, id: TabId) -> usize {
+    pub(super) fn take_out_tab(&mut self, id: TabId) -> usize {
         self.hand_over_opened_tabs(id);
         let successor = self.successor(id);
         self.strip.tab_mut(id).opener = None;

@@ -1,12 +1,12 @@
 //! Opening, focusing and closing windows.
 
-use super::Window;
+use super::{Window, next_id};
 use crate::api::Change;
 use crate::{Browser, WindowId};
 use serde::{Deserialize, Serialize};
 
 /// Far from the tab IDs, so that code which confuses the two fails here as it does in Chromium.
-const FIRST_WINDOW_ID: i32 = 100_001;
+pub(super) const FIRST_WINDOW_ID: i32 = 100_001;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -117,11 +117,14 @@ impl Browser {
     }
 
     pub(super) fn add_window(&mut self, window: Window) -> WindowId {
-        let id = WindowId(FIRST_WINDOW_ID + self.strip.window_count);
-        self.strip.window_count += 1;
+        let id = WindowId(next_id(&mut self.strip.last_window_id, |id| self.strip.windows.contains_key(&WindowId(id))));
+        self.add_window_as(id, window);
+        id
+    }
+
+    pub(super) fn add_window_as(&mut self, id: WindowId, window: Window) {
         self.strip.windows.insert(id, window);
         self.strip.stacking.insert(0, id);
-        id
     }
 
     pub(super) fn close_window_if_empty(&mut self, id: WindowId) {

@@ -2,10 +2,10 @@
 
 mod response;
 
-use crate::duration::Length;
 use crate::urls::{Origin, PageUrl};
 use anyhow::{Context, Result, anyhow, ensure};
 use extsim::InitialStorage;
+use extsim::Length;
 pub use response::Response;
 use serde::Deserialize;
 use serde_json::Value;

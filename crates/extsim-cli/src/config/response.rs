@@ -1,7 +1,7 @@
 //! A canned network response, as the config file writes it.
 
-use crate::duration::Length;
 use anyhow::{Context, Result};
+use extsim::Length;
 use extsim::{CannedResponse, Headers, NetError};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;

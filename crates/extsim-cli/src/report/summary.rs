@@ -2,10 +2,10 @@
 
 use super::places::Places;
 use super::tally::{Folded, Tally};
-use crate::duration::Length;
 use crate::settings::Settings;
 use crate::status::Status;
 use crate::terminal::{BOLD, DIM, GREEN, RED, YELLOW, paint, plain};
+use extsim::Length;
 use extsim::Time;
 
 const MOST_LISTED: usize = 20;

@@ -1,5 +1,6 @@
 //! The functions whose bindings do more than pass their arguments on.
 
+use extsim_browser::api::identify_menu_item;
 use extsim_realm::closure_with;
 use extsim_schema::{Call, Function};
 use rquickjs::{Ctx, Object, Result, Value};
@@ -26,20 +27,13 @@ pub(super) fn find(name: &str) -> Option<Hook> {
     HOOKS.iter().find(|(hooked, _)| *hooked == name).map(|(_, hook)| *hook)
 }
 
-/// Returns the item's ID at once. An item without one gets a `generatedId`, which the browser may refuse.
+/// Returns the item's ID at once.
 fn create_menu_item<'js>(
     ctx: &Ctx<'js>,
     function: &'static Function,
     mut call: Call<Guest<'js>>,
 ) -> Result<Value<'js>> {
-    let properties = &mut call.args[0];
-    let key = if properties["id"].is_null() { "generatedId" } else { "id" };
-    if key == "generatedId" {
-        let made = &Bindings::of(ctx)?.menu_items;
-        made.set(made.get() + 1);
-        properties[key] = made.get().into();
-    }
-    let id = to_js(ctx, &properties[key])?;
+    let id = to_js(ctx, &identify_menu_item(&mut call.args[0], &Bindings::of(ctx)?.menu_items))?;
     calls::forward(ctx, function, call)?;
     Ok(id)
 }

@@ -41,8 +41,8 @@ impl Route {
         let is_target = |candidate: &&Document| match &self.target {
             Target::Tab { tab, frame, document } => {
                 candidate.tab() == Some(*tab)
-                    && frame.is_none_or(|frame| frame == TOP_FRAME)
-                    && document.as_ref().is_none_or(|id| id.eq_ignore_ascii_case(&candidate.id.to_string()))
+                    && frame.is_none_or(|frame| frame == i64::from(candidate.frame))
+                    && document.as_ref().is_none_or(|id| candidate.is_named(id))
             }
             _ => browser.is_extension_url(&candidate.url),
         };
@@ -53,9 +53,6 @@ impl Route {
         browser.documents().filter(is_target).map(context).filter(|context| *context != opener).collect()
     }
 }
-
-/// Every document is a top frame.
-const TOP_FRAME: i64 = 0;
 
 fn document_of(browser: &Browser, context: ContextId) -> Option<&Document> {
     browser.document(context.document()?)
@@ -99,8 +96,8 @@ fn sender(browser: &Browser, opener: ContextId, target: &Target) -> Value {
     sender["url"] = document.url.as_str().into();
     sender["origin"] = browser.origin_of(document).into();
     if let Some(tab) = browser.tab_of(opener) {
-        sender["frameId"] = TOP_FRAME.into();
-        sender["documentId"] = document.id.to_string().into();
+        sender["frameId"] = document.frame.into();
+        sender["documentId"] = document.name.clone().into();
         sender["documentLifecycle"] = "active".into();
         // A tab that makes contact shows its URL and title, whatever the permissions are.
         sender["tab"] = browser.tab_json_showing(tab, |_| true);

@@ -1,11 +1,10 @@
 //! `chrome.runtime`, apart from messages and ports.
 
-mod contexts;
 mod options_page;
 
 use super::{Answer, Call, Change, Handler, Namespace, Reply};
-use crate::Browser;
 use crate::protocol::ApiError;
+use crate::{Browser, ContextKind};
 use extsim_kernel::Time;
 use serde_json::{Value, json};
 use std::time::Duration;
@@ -13,7 +12,7 @@ use url::Url;
 
 pub(super) const NAMESPACE: Namespace = Namespace {
     functions: &[
-        ("runtime.getContexts", Handler::Async(contexts::get_contexts)),
+        ("runtime.getContexts", Handler::Async(get_contexts)),
         ("runtime.getManifest", Handler::Sync(|browser, _| Ok(Some(browser.extension.manifest().json.clone())))),
         ("runtime.getPlatformInfo", Handler::Async(get_platform_info)),
         ("runtime.getURL", Handler::Sync(get_url)),
@@ -55,6 +54,11 @@ fn observe(browser: &mut Browser, change: &Change) {
     if listeners_are_known {
         browser.emit("runtime.onInstalled", vec![json!({ "reason": "install" })]);
     }
+}
+
+fn get_contexts(browser: &mut Browser, call: &Call) -> Reply {
+    let own = browser.contexts(call.arg(0)).into_iter().filter(|it| it.kind != ContextKind::ContentScript);
+    Ok(own.map(|context| browser.context_json(&context)).collect::<Value>().into())
 }
 
 /// The simulated machine is the same everywhere, so that runs are too.

@@ -23,7 +23,9 @@ impl Browser {
 
     /// The error names the URL only to an extension that may see URLs.
     pub(super) fn check_page_access(&self, url: &Url) -> Result<(), String> {
-        if let Some(restriction) = self.restriction_on(url) {
+        if !self.settings.policy.checks_access {
+            Ok(())
+        } else if let Some(restriction) = self.restriction_on(url) {
             Err(restriction.into())
         } else if self.grants.has_host_access(url) {
             Ok(())

@@ -55,6 +55,9 @@ pub(super) fn resolve(files: &[String], kind: FileKind) -> Result<Vec<String>, S
 }
 
 pub(super) fn load(browser: &Browser, path: &str) -> Result<Arc<str>, String> {
+    if !browser.settings.policy.reads_files {
+        return Ok("".into());
+    }
     let files = browser.extension.files();
     if std::str::from_utf8(&files.read(path).map_err(|_| not_loaded(path))?).is_err() {
         return Err(format!("Could not load file '{path}'. It isn't UTF-8 encoded."));

@@ -185,7 +185,7 @@ fn check_files(browser: &Browser, script: &ContentScript) -> Result<(), String> 
     for (kind, language, paths) in
         [(FileKind::Script, "javascript", &script.js), (FileKind::StyleSheet, "css", &script.css)]
     {
-        for path in paths.iter().filter(|path| kind.fits(path)) {
+        for path in paths.iter().filter(|path| kind.fits(path) && browser.settings.policy.reads_files) {
             if !browser.extension.files().exists(path) {
                 return Err(format!("Could not load {language} '{path}' for script."));
             } else if files::load(browser, path).is_err() {

@@ -1,5 +1,6 @@
 //! Which frames an injection is for.
 
+use crate::documents::TOP_FRAME;
 use crate::{Browser, DocumentId, TabId};
 use serde::Deserialize;
 
@@ -42,17 +43,21 @@ pub enum TargetError {
 }
 
 impl Browser {
-    /// The frames that a target names, each once and the top one first. It does not look at permissions.
+    /// The frames that a target names, each once and by ascending ID. It does not look at permissions.
     pub fn select_frames(&self, target: &Target) -> Result<Vec<Frame>, TargetError> {
         let tab = target.tab_id;
         let mut frames = self.frames_of(tab).ok_or(TargetError::NoTab(tab))?;
         let by_id = |&frame: &i32| frames.iter().find(|it| it.id == frame).ok_or(TargetError::NoFrame { tab, frame });
         let by_document = |text: &String| {
-            if text.len() != 32 || !text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-                return Err(TargetError::InvalidDocumentId(text.clone()));
-            }
-            let shows_it = |frame: &&Frame| frame.document.is_some_and(|id| id.to_string().eq_ignore_ascii_case(text));
-            frames.iter().find(shows_it).ok_or_else(|| TargetError::NoDocument { tab, document: text.clone() })
+            let shows_it =
+                |it: &&Frame| it.document.and_then(|id| self.document(id)).is_some_and(|it| it.is_named(text));
+            frames.iter().find(shows_it).ok_or_else(|| {
+                if text.len() == 32 && text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+                    TargetError::NoDocument { tab, document: text.clone() }
+                } else {
+                    TargetError::InvalidDocumentId(text.clone())
+                }
+            })
         };
         let named: Result<Vec<&Frame>, _> = match (&target.frame_ids, &target.document_ids) {
             (None, None) if target.all_frames == Some(true) => return Ok(frames),
@@ -60,7 +65,7 @@ impl Browser {
             (Some(_), Some(_)) => Err(TargetError::BothKindsOfIds),
             (Some(ids), None) => ids.iter().map(by_id).collect(),
             (None, Some(ids)) => ids.iter().map(by_document).collect(),
-            (None, None) => Ok(vec![&frames[0]]),
+            (None, None) => by_id(&TOP_FRAME).map(|top| vec![top]),
         };
         let named: Vec<_> = named?.iter().map(|frame| frame.id).collect();
         frames.retain(|frame| named.contains(&frame.id));
@@ -68,6 +73,10 @@ impl Browser {
     }
 
     fn frames_of(&self, tab: TabId) -> Option<Vec<Frame>> {
-        Some(vec![Frame { id: 0, document: self.strip.tabs.get(&tab)?.document }])
+        let top = Frame { id: TOP_FRAME, document: self.strip.tabs.get(&tab)?.document };
+        // Where no page loads, a top frame that has no document will not get one.
+        let top = Some(top).filter(|top| self.settings.policy.loads_pages || top.document.is_some());
+        let children = self.documents_in(tab).into_iter().filter(|document| document.frame != TOP_FRAME);
+        Some(top.into_iter().chain(children.map(|it| Frame { id: it.frame, document: Some(it.id) })).collect())
     }
 }

@@ -2,15 +2,10 @@
 
 use super::rate::WriteRate;
 use super::size;
+use crate::{Policy, Quota};
 use extsim_schema::binary;
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
-
-const LOCAL_BYTES: usize = 10 << 20;
-const SESSION_BYTES: usize = 10 << 20;
-const SYNC_BYTES: usize = 100 << 10;
-const SYNC_BYTES_PER_ITEM: usize = 8 << 10;
-const SYNC_ITEMS: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -29,6 +24,16 @@ impl Kind {
             Kind::Managed => "managed",
             Kind::Session => "session",
             Kind::Sync => "sync",
+        }
+    }
+
+    pub fn quota(self, policy: &Policy, has_unlimited_storage: bool) -> Quota {
+        match self {
+            Kind::Local if has_unlimited_storage && policy.local_quota == Policy::CHROMIUM.local_quota => Quota::NONE,
+            Kind::Local => policy.local_quota,
+            Kind::Managed => Quota::NONE,
+            Kind::Session => policy.session_quota,
+            Kind::Sync => policy.sync_quota,
         }
     }
 
@@ -84,7 +89,7 @@ impl Area {
     }
 
     /// Writes all of the items or, with Chromium's message, none.
-    pub fn set(&mut self, items: Map<String, Value>, is_unlimited: bool) -> Result<Changes, &'static str> {
+    pub fn set(&mut self, items: Map<String, Value>, quota: Quota) -> Result<Changes, &'static str> {
         if self.kind != Kind::Session && items.values().any(binary::is_within) {
             return Err("Cannot serialize value to JSON");
         }
@@ -92,15 +97,14 @@ impl Area {
         let bytes = items.iter().fold(self.bytes, |total, (key, item)| total + item.bytes - self.size_of(key));
         let count = self.items.len() + items.iter().filter(|(key, _)| !self.items.contains_key(key)).count();
         match self.kind {
-            Kind::Sync if items.iter().any(|(_, item)| item.bytes > SYNC_BYTES_PER_ITEM) => {
+            _ if items.iter().any(|(_, item)| item.bytes > quota.bytes_per_item) => {
                 Err("Resource::kQuotaBytesPerItem quota exceeded")
             }
-            Kind::Sync if bytes > SYNC_BYTES => Err("Resource::kQuotaBytes quota exceeded"),
-            Kind::Sync if count > SYNC_ITEMS => Err("Resource::kMaxItems quota exceeded"),
-            Kind::Local if bytes > LOCAL_BYTES && !is_unlimited => Err("Resource::kQuotaBytes quota exceeded"),
-            Kind::Session if bytes >= SESSION_BYTES => {
+            Kind::Session if bytes >= quota.bytes => {
                 Err("Session storage quota bytes exceeded. Values were not stored.")
             }
+            _ if bytes > quota.bytes => Err("Resource::kQuotaBytes quota exceeded"),
+            _ if count > quota.items => Err("Resource::kMaxItems quota exceeded"),
             _ => Ok(self.insert(items)),
         }
     }

@@ -79,12 +79,12 @@ fn open<'a>(browser: &'a mut Browser, call: &Call) -> Result<&'a mut Area, ApiEr
 
 /// Makes a write, and sends its events ahead of its reply.
 fn write(browser: &mut Browser, call: &Call, apply: impl FnOnce(&mut Area) -> Result<Changes, &'static str>) -> Reply {
-    let now = browser.now;
+    let (now, limits_write_rate) = (browser.now, browser.settings.policy.limits_write_rate);
     let area = open(browser, call)?;
     match area.kind {
         Kind::Managed => return Err("This is a read-only store.".into()),
-        Kind::Sync => area.write_rates.entry(call.name).or_default().count(now)?,
-        Kind::Local | Kind::Session => {}
+        Kind::Sync if limits_write_rate => area.write_rates.entry(call.name).or_default().count(now)?,
+        Kind::Local | Kind::Session | Kind::Sync => {}
     }
     let changes = apply(area)?;
     if !changes.is_empty() {
@@ -143,8 +143,9 @@ fn get_bytes_in_use(browser: &mut Browser, call: &Call) -> Reply {
 }
 
 fn set(browser: &mut Browser, call: &Call) -> Reply {
-    let is_unlimited = browser.grants.has_permission("unlimitedStorage");
-    write(browser, call, |area| area.set(call.arg(0).as_object().cloned().unwrap_or_default(), is_unlimited))
+    let (policy, is_unlimited) = (browser.settings.policy, browser.grants.has_permission("unlimitedStorage"));
+    let items = call.arg(0).as_object().cloned().unwrap_or_default();
+    write(browser, call, |area| area.set(items, area.kind.quota(&policy, is_unlimited)))
 }
 
 fn remove(browser: &mut Browser, call: &Call) -> Reply {

@@ -9,6 +9,7 @@ pub(super) fn observe(browser: &mut Browser, change: &Change) {
     let (name, args) = match *change {
         Change::TabNavigated { tab, is_new_url } => return navigated(browser, tab, is_new_url),
         Change::TabCompleted(tab) => return updated(browser, tab, &["status"]),
+        Change::TabReaddressed(tab) => return updated(browser, tab, &["url"]),
         Change::TabRetitled(tab) => return updated(browser, tab, &["title"]),
         Change::TabPinned(tab) => return updated(browser, tab, &["pinned"]),
         Change::TabCreated(tab) => ("tabs.onCreated", vec![browser.tab_json(tab)]),

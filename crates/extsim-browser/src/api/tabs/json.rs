@@ -17,7 +17,8 @@ impl Browser {
 
     /// Whether the extension may know that a tab is at `url`. A tab that has not loaded anything yet has none.
     pub(super) fn may_see(&self, url: Option<&Url>) -> bool {
-        self.grants.has_permission("tabs")
+        !self.settings.policy.checks_access
+            || self.grants.has_permission("tabs")
             || url.is_some_and(|url| self.is_extension_url(url) || self.grants.has_host_access(url))
     }
 
@@ -60,6 +61,7 @@ impl Browser {
             json["title"] = tab.title().into();
             json["url"] = tab.url().map_or("", Url::as_str).into();
         }
+        tab.seeded.apply_to(&mut json);
         json.sort_all_objects();
         json
     }

@@ -52,7 +52,10 @@ pub(super) fn query(browser: &mut Browser, call: &Call) -> Reply {
             && (patterns.is_empty() || has_url(tab))
     };
     let has_fields = |tab: &Value| {
-        PLAIN_FIELDS.iter().all(|&field| call.arg(0)[field].is_null() || call.arg(0)[field] == tab[field])
+        PLAIN_FIELDS.iter().all(|&field| {
+            // A seeded tab may lack a flag.
+            call.arg(0)[field].is_null() || call.arg(0)[field] == *tab.get(field).unwrap_or(&Value::Bool(false))
+        })
     };
     let (current, last_focused) = (browser.current_window(call.from).ok(), browser.strip.front_to_back().next());
     let windows = browser.strip.windows.iter().filter(|&(&id, window)| {
