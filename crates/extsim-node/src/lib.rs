@@ -10,5 +10,6 @@ pub mod cli;
 pub mod harness;
 mod harness_values;
 pub mod scripts;
+pub mod plugin;
 pub mod version;
 pub mod wire;

@@ -1,0 +1,3 @@
+//! The rules are tested through the npm package, in `js/test/plugin/`.
+
+mod generated;

@@ -1,0 +1,1 @@
+export { DataValidationError } from "../core/errors.js";

@@ -1,0 +1,13 @@
+export {
+  CODE_ACTION_KINDS,
+  ErrorCode,
+  LANGUAGE_CAPABILITIES,
+  LANGUAGE_DISPLAY_LIMITS,
+  LANGUAGE_EDIT_LIMITS,
+  LANGUAGE_FEATURES,
+  LANGUAGE_LIMITS,
+  LIMITS,
+  PROTOCOL_VERSION,
+  SEMANTIC_STYLE_KEYS,
+} from "./constants.js";
+export { PluginSdkError } from "./core/errors.js";

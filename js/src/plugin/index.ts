@@ -1,0 +1,4 @@
+// In each subpath, `exports.js` lists the values that also run in an isolated realm, and `index.ts` adds the types.
+
+export * from "./exports.js";
+export type * from "./core/types.js";

@@ -1,0 +1,1 @@
+export { JOB_LIMITS } from "../constants.js";

@@ -1,0 +1,1 @@
+export { TEST_FAULTS, TEST_LIMITS, TEST_RESOURCE_KINDS, TRACE_OPERATIONS } from "../constants.js";
