@@ -36,8 +36,11 @@
 
 pub mod constants;
 pub mod data;
+pub mod data_schema;
 mod error;
 pub mod model;
+mod secrets;
+mod settings;
 
 pub use error::{Code, Error, Result};
 pub use model::Model;
@@ -46,4 +49,6 @@ pub use model::Model;
 #[rustfmt::skip]
 const MODULES: &[(&str, model::Dispatch)] = &[
     ("core", model::dispatch),
+    ("secrets", secrets::dispatch),
+    ("settings", settings::dispatch),
 ];

@@ -115,15 +115,25 @@ impl Context {
         self.admit(&operation)?;
         let id = self.next_id();
         self.emit("begin", id);
-        let timer = operation.options.timeout_ms.map(|ms| {
-            let reason = Error::budget(format!("{} did not finish within {ms} ms", operation.label));
-            self.set_timer(ms, reason, move |_, cx, reason| {
-                cx.abort(id, reason);
-                Ok(())
-            })
-        });
-        self.operations.insert(id, Pending { operation, timer, abort: None, finish: Rc::new(finish) });
+        let timeout = |ms| (ms, Error::budget(format!("{} did not finish within {ms} ms", operation.label)));
+        let timeout = operation.options.timeout_ms.map(timeout);
+        self.operations.insert(id, Pending { operation, timer: None, abort: None, finish: Rc::new(finish) });
+        if let Some((ms, reason)) = timeout {
+            self.set_deadline(id, ms, reason);
+        }
         Ok(id)
+    }
+
+    /// Has an operation aborted with `reason` after `ms`, in place of any deadline that it had.
+    pub fn set_deadline(&mut self, id: Id, ms: u64, reason: Error) {
+        if let Some(earlier) = self.operations.get(&id).and_then(|pending| pending.timer) {
+            self.clear_timer(earlier);
+        }
+        let timer = self.set_timer(ms, reason, move |_, cx, reason| {
+            cx.abort(id, reason);
+            Ok(())
+        });
+        self.operations.entry(id).and_modify(|pending| pending.timer = Some(timer));
     }
 
     /// Fails as [`Context::begin`] would, but changes nothing.

@@ -1,0 +1,7 @@
+//! Secrets: references that stand for them, and short leases on their bytes.
+//!
+//! The bytes never come here. JavaScript makes the one copy, zeroes it, and tells these rules only its length.
+
+mod resolver;
+
+pub(crate) use resolver::dispatch;
