@@ -64,7 +64,12 @@ impl Browser {
     pub fn grant(&mut self, asked: Grants) {
         let mut grants = (*self.grants).clone();
         let names: BTreeSet<_> = asked.permissions.difference(&grants.permissions).cloned().collect();
-        let hosts: Vec<_> = asked.hosts.into_iter().filter(|host| !grants.hosts.contains(host)).collect();
+        let mut hosts = Vec::new();
+        for host in asked.hosts {
+            if !grants.hosts.contains(&host) && !hosts.contains(&host) {
+                hosts.push(host);
+            }
+        }
         grants.permissions.extend(names.clone());
         grants.hosts.extend(hosts.clone());
         self.regrant(grants, "permissions.onAdded", &names, &hosts);

@@ -62,6 +62,8 @@ struct TabFields {
     pinned: Option<bool>,
     auto_discardable: Option<bool>,
     opener_tab_id: Option<TabId>,
+    #[serde(default)]
+    muted_info: Value,
 }
 
 #[derive(Deserialize)]
@@ -203,6 +205,7 @@ impl Browser {
 
         let tab = self.strip.tab_mut(id);
         tab.document = document;
+        tab.is_muted = (fields.muted_info["muted"] == true).then_some(true);
         tab.is_auto_discardable = fields.auto_discardable.unwrap_or(true);
         tab.history.commit(Step::Push, url.clone());
         tab.history.set_title(fields.title.as_deref().unwrap_or_default());
