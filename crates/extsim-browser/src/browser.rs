@@ -1,6 +1,6 @@
 use crate::api::{Change, InitialStorage, States};
 use crate::contexts::Context;
-use crate::documents::Documents;
+use crate::documents::{Documents, Place};
 use crate::events::Listeners;
 use crate::net::Network;
 use crate::protocol::{Downstream, Role, Upstream};
@@ -173,7 +173,10 @@ impl Browser {
 
     pub fn role(&self, context: ContextId) -> Role {
         let document = context.document().and_then(|id| self.document(id));
-        Role::of(context.owner, context.world, document.is_some_and(|it| self.is_extension_url(&it.url)))
+        match Role::of(context.owner, context.world, document.is_some_and(|it| self.is_extension_url(&it.url))) {
+            Role::ExtensionPage if document.is_some_and(|it| it.place == Place::Offscreen) => Role::Offscreen,
+            role => role,
+        }
     }
 
     /// What `Date.now()` gives, with its fraction.

@@ -168,6 +168,10 @@ impl Browser {
                 document.is_loaded = true;
                 self.announce_if_complete(tab);
             }
+            (DocumentReport::Loaded, None) if document.is_open && document.place == Place::Offscreen => {
+                document.is_loaded = true;
+                self.announce(Change::OffscreenLoaded);
+            }
             (DocumentReport::Parsed { has_child_frames }, _) => document.has_child_frames = has_child_frames,
             (DocumentReport::Traverse(offset), Some(tab)) => self.traverse(tab, offset),
             _ => {}
@@ -175,7 +179,11 @@ impl Browser {
     }
 
     pub(crate) fn on_document_closed(&mut self, id: DocumentId) {
+        let is_lost_offscreen = self.document(id).is_some_and(|it| it.is_open && it.place == Place::Offscreen);
         self.documents.by_id.entry(id).and_modify(|document| document.is_open = false);
+        if is_lost_offscreen {
+            self.announce(Change::OffscreenLost);
+        }
         self.announce(Change::Closed(Owner::Document(id)));
         let tab = self.documents.by_id.remove(&id).and_then(|document| self.strip.tabs.get_mut(&document.tab()?));
         // Where pages load, a limit has ended this one, and its tab goes on showing it.

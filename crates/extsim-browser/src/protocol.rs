@@ -213,6 +213,8 @@ impl Downstream {
 pub enum Role {
     Worker,
     ExtensionPage,
+    /// The document of `chrome.offscreen`, which has little more than messaging.
+    Offscreen,
     ContentScript,
     WebPage,
 }
@@ -229,6 +231,6 @@ impl Role {
 
     /// Whether the context runs in the extension's own process.
     pub fn is_trusted(self) -> bool {
-        matches!(self, Role::Worker | Role::ExtensionPage)
+        matches!(self, Role::Worker | Role::ExtensionPage | Role::Offscreen)
     }
 }

@@ -18,7 +18,7 @@ impl Browser {
         match self.role(context) {
             Role::Worker => Some(LEAST_POLICY.into()),
             Role::ContentScript => Some(format!("{LEAST_POLICY} chrome-extension://{DYNAMIC_HOST}/")),
-            Role::ExtensionPage => {
+            Role::ExtensionPage | Role::Offscreen => {
                 let directives = self.extension.manifest().content_security_policy.split(';').map(str::trim);
                 let named = |name| directives.clone().find(|it| it.split_whitespace().next() == Some(name));
                 Some(named("script-src").or(named("default-src")).unwrap_or(LEAST_POLICY).into())

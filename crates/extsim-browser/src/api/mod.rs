@@ -18,6 +18,7 @@ mod images;
 mod machine;
 mod messaging;
 mod notifications;
+mod offscreen;
 mod omnibox;
 mod permissions;
 mod runtime;
@@ -51,6 +52,7 @@ const NAMESPACES: &[&Namespace] = &[
     &machine::NAMESPACE,
     &messaging::NAMESPACE,
     &notifications::NAMESPACE,
+    &offscreen::NAMESPACE,
     &omnibox::NAMESPACE,
     &permissions::NAMESPACE,
     &runtime::NAMESPACE,
@@ -94,6 +96,9 @@ pub(crate) enum Change {
         document: DocumentId,
         result: Result<Value, ApiError>,
     },
+    OffscreenLoaded,
+    /// The offscreen document has ended without being told to.
+    OffscreenLost,
     TabCreated(TabId),
     /// The tab has a new document, or has moved within the one it had.
     TabNavigated {

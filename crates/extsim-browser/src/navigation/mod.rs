@@ -139,6 +139,12 @@ impl Browser {
         (Arrival { address, url, content, title }, delay)
     }
 
+    /// What is at `url`, for a document that is in no tab.
+    pub(crate) fn load_content(&self, url: Url) -> (Url, Content) {
+        let (Arrival { url, content, .. }, _) = self.load(&url);
+        (url, content)
+    }
+
     /// The extension's page that `chrome_url_overrides` puts in place of one of the browser's.
     fn override_of(&self, url: &Url) -> Option<Url> {
         let name = url.host_str().filter(|_| url.scheme() == "chrome")?;

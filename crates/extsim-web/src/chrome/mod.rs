@@ -41,6 +41,7 @@ pub fn context_kind(role: Role, is_connectable: bool) -> ContextKind {
     match role {
         Role::Worker => ContextKind::ServiceWorker,
         Role::ExtensionPage => ContextKind::ExtensionPage,
+        Role::Offscreen => ContextKind::Offscreen,
         Role::ContentScript => ContextKind::ContentScript,
         Role::WebPage if is_connectable => ContextKind::ConnectablePage,
         Role::WebPage => ContextKind::WebPage,
