@@ -95,6 +95,7 @@ pub struct Browser {
     pub(crate) documents: Documents,
     /// Oldest first, without the worker.
     pub(crate) contexts: Vec<Context>,
+    pub(crate) seeded_contexts: u32,
     pub(crate) strip: Strip,
     pub(crate) states: States,
 }
@@ -132,6 +133,7 @@ impl Browser {
             worker: Worker::default(),
             documents: Documents::default(),
             contexts: Vec::new(),
+            seeded_contexts: 0,
             strip: Strip::default(),
             states: States::default(),
         }
@@ -222,6 +224,7 @@ impl Browser {
         match owner {
             Owner::Worker(_) => self.on_worker_closed(owner),
             Owner::Document(id) => self.on_document_closed(id),
+            Owner::Seeded(_) => self.remove_contexts(|context| context.id.owner == owner),
         }
     }
 }

@@ -33,10 +33,17 @@ pub enum PortId {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ChannelId {
     pub(crate) opener: ContextId,
-    number: u32,
+    pub(crate) number: u32,
 }
 
 impl PortId {
+    /// The number that the channel's opener picked.
+    pub fn number(self) -> u32 {
+        match self {
+            PortId::Opened(number) | PortId::Offered(ChannelId { number, .. }) => number,
+        }
+    }
+
     pub(crate) fn channel(self, holder: ContextId) -> ChannelId {
         match self {
             PortId::Opened(number) => ChannelId { opener: holder, number },

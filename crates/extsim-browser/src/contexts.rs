@@ -1,6 +1,8 @@
 //! Where the extension's code runs, as `runtime.getContexts` tells it.
 
-use crate::{Browser, DocumentId, Owner};
+use crate::api::Change;
+use crate::documents::Place;
+use crate::{Browser, ContextId, DocumentId, Owner};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -21,6 +23,7 @@ pub enum ContextKind {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Context {
+    pub id: ContextId,
     /// The `contextId` that extensions see.
     pub name: String,
     pub kind: ContextKind,
@@ -32,14 +35,18 @@ pub struct Context {
 }
 
 impl Context {
-    fn new(name: String, kind: ContextKind, context_type: &str, at: Option<DocumentId>) -> Context {
+    fn new(name: String, kind: ContextKind, context_type: &str, owner: Owner) -> Context {
         let fields = Map::from_iter([("contextType".into(), context_type.into())]);
-        Context { name, kind, document: at, script_url: None, fields }
+        let id = owner.main_world();
+        Context { id, name, kind, document: id.document(), script_url: None, fields }
     }
 
-    pub(crate) fn of_tab_page(id: DocumentId) -> Context {
+    pub(crate) fn of_page(id: DocumentId, place: Place) -> Context {
         let name = format!("00000000-0000-4000-9000-{:012x}", id.0);
-        Context::new(name, ContextKind::ExtensionPage, "TAB", Some(id))
+        match place {
+            Place::Offscreen => Context::new(name, ContextKind::Offscreen, "OFFSCREEN_DOCUMENT", Owner::Document(id)),
+            _ => Context::new(name, ContextKind::ExtensionPage, "TAB", Owner::Document(id)),
+        }
     }
 }
 
@@ -47,13 +54,31 @@ impl Browser {
     /// The contexts that pass a `runtime.ContextFilter`: the worker, then the others, oldest first.
     pub fn contexts(&self, filter: &Value) -> Vec<Context> {
         let worker = match self.live_worker().filter(|_| !self.worker.is_embedder()).map(|worker| worker.owner) {
-            Some(Owner::Worker(life)) => Some(format!("00000000-0000-4000-8000-{life:012x}")),
+            Some(owner @ Owner::Worker(life)) => {
+                let name = format!("00000000-0000-4000-8000-{life:012x}");
+                Some(Context::new(name, ContextKind::Background, "BACKGROUND", owner))
+            }
             _ => None,
         };
-        let worker = worker.map(|name| Context::new(name, ContextKind::Background, "BACKGROUND", None));
-        let is_open = |context: &&Context| context.document.is_none_or(|id| self.is_open(Owner::Document(id)));
-        let all = worker.iter().chain(self.contexts.iter().filter(is_open));
+        let all = worker.iter().chain(self.open_contexts());
         all.filter(|context| passes(&self.context_json(context), filter)).cloned().collect()
+    }
+
+    /// Any context but the worker, until its last message has arrived.
+    pub fn context_with_id(&self, id: ContextId) -> Option<&Context> {
+        self.contexts.iter().find(|context| context.id == id)
+    }
+
+    /// Oldest first, without the worker.
+    pub(crate) fn open_contexts(&self) -> impl Iterator<Item = &Context> {
+        self.contexts.iter().filter(|context| context.document.is_none_or(|id| self.is_open(Owner::Document(id))))
+    }
+
+    pub(crate) fn remove_contexts(&mut self, is_gone: impl Fn(&Context) -> bool) {
+        let gone: Vec<_> = self.contexts.extract_if(.., |context| is_gone(context)).map(|it| it.id.owner).collect();
+        for owner in gone.into_iter().filter(|owner| matches!(owner, Owner::Seeded(_))) {
+            self.announce(Change::Closed(owner));
+        }
     }
 
     /// A `runtime.ExtensionContext`.

@@ -130,7 +130,7 @@ impl Browser {
         let is_own_page = self.is_extension_url(&url);
         let id = self.add_document(place, source, is_error_page);
         if is_own_page {
-            self.contexts.push(Context::of_tab_page(id));
+            self.contexts.push(Context::of_page(id, place));
         }
         id
     }
@@ -190,7 +190,7 @@ impl Browser {
         if let Some(tab) = tab.filter(|_| !self.settings.policy.loads_pages) {
             tab.document.take_if(|shown| *shown == id);
         }
-        self.contexts.retain(|context| context.document != Some(id));
+        self.remove_contexts(|context| context.document == Some(id));
     }
 
     /// Adds the document of a top frame.

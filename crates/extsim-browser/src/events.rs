@@ -88,6 +88,7 @@ impl Browser {
     /// Whether the owner has not been told to close. One that has may still have messages on their way.
     pub(crate) fn is_open(&self, owner: Owner) -> bool {
         match owner {
+            Owner::Seeded(_) => self.open_contexts().any(|context| context.id.owner == owner),
             Owner::Worker(_) => self.live_worker() == Some(owner.main_world()),
             Owner::Document(id) => self.document(id).is_some_and(|document| document.is_open),
         }

@@ -32,6 +32,8 @@ pub enum Owner {
     /// One life of the service worker, counted from 1.
     Worker(u32),
     Document(DocumentId),
+    /// A context that an embedder has seeded, as a party to messages. It can close while its document stays.
+    Seeded(u32),
 }
 
 impl Owner {
@@ -55,7 +57,7 @@ impl ContextId {
     pub fn document(self) -> Option<DocumentId> {
         match self.owner {
             Owner::Document(id) => Some(id),
-            Owner::Worker(_) => None,
+            Owner::Worker(_) | Owner::Seeded(_) => None,
         }
     }
 }

@@ -223,9 +223,10 @@ impl Role {
     pub fn of(owner: Owner, world: World, is_extension_url: bool) -> Role {
         match (owner, world) {
             (Owner::Worker(_), _) => Role::Worker,
+            (Owner::Seeded(_), World::Main) => Role::ExtensionPage,
             (Owner::Document(_), World::Main) if is_extension_url => Role::ExtensionPage,
             (Owner::Document(_), World::Main) => Role::WebPage,
-            (Owner::Document(_), _) => Role::ContentScript,
+            (Owner::Document(_) | Owner::Seeded(_), _) => Role::ContentScript,
         }
     }
 

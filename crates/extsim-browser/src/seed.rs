@@ -6,7 +6,8 @@ pub use crate::strip::{TabSeed, WindowSeed};
 
 use crate::documents::{Document, Place, TOP_FRAME};
 use crate::protocol::DocumentSource;
-use crate::{Browser, Context, ContextKind, DocumentId, TabId, WindowId};
+use crate::{Browser, Context, ContextId, ContextKind, DocumentId, Owner, TabId, WindowId};
+use extsim_package::World;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use url::Url;
@@ -132,7 +133,10 @@ impl Browser {
                 _ => Place::Unknown,
             };
         }
-        self.contexts.push(Context { name: name.into(), kind, document, script_url, fields });
+        self.seeded_contexts += 1;
+        let world = if kind == ContextKind::ContentScript { World::Isolated } else { World::Main };
+        let id = ContextId { owner: Owner::Seeded(self.seeded_contexts), world };
+        self.contexts.push(Context { id, name: name.into(), kind, document, script_url, fields });
         Ok(())
     }
 
@@ -148,7 +152,9 @@ impl Browser {
 
     /// Removes a context and leaves its document. Returns whether there was one.
     pub fn remove_context(&mut self, name: &str) -> bool {
-        self.contexts.extract_if(.., |context| context.name == name).count() > 0
+        let existed = self.context_named(name).is_some();
+        self.remove_contexts(|context| context.name == name);
+        existed
     }
 
     /// Checks that a frame fits in its tab. Returns whether the tab is incognito.

@@ -1,6 +1,7 @@
 //! The driver: it hands calls to the model, and turns the model's effects into news.
 
 use crate::clock::Clock;
+use crate::offscreen::OffscreenChange;
 use crate::registry::Counters;
 use crate::{Delivery, Error, News, Options, Outcome};
 use extsim_browser::protocol::{Downstream, Upstream};
@@ -20,6 +21,7 @@ pub struct Harness {
     pub(crate) clock: Clock,
     pub(crate) counters: Counters,
     pub(crate) news: News,
+    pub(crate) offscreen_change: Option<OffscreenChange>,
     calls_made: u32,
     /// The unanswered calls that passed a callback.
     with_callback: BTreeSet<CallId>,
@@ -51,6 +53,7 @@ impl Harness {
             clock: Clock::default(),
             counters: Counters::default(),
             news: News::default(),
+            offscreen_change: None,
             calls_made: 0,
             with_callback: BTreeSet::new(),
             menu_items: Cell::new(0),
@@ -80,7 +83,9 @@ impl Harness {
             self.with_callback.insert(id);
         }
         let returned = (name == "contextMenus.create").then(|| api::identify_menu_item(&mut args[0], &self.menu_items));
-        if api::is_synchronous(name) {
+        if let Some(result) = self.admit_offscreen_change(name, &args) {
+            self.receive(from, Downstream::Reply { id, name, result });
+        } else if api::is_synchronous(name) {
             let result = self.browser.call_now(from, name, args).map(Vec::from_iter);
             self.receive(from, Downstream::Reply { id, name, result });
         } else {
@@ -146,6 +151,7 @@ impl Harness {
                 self.news.deliveries.push(Delivery::Reply { call: id.0, outcome });
             }
             Downstream::Event { name, args, .. } => self.news.deliveries.push(Delivery::Event { name, args }),
+            Downstream::Channel(port, notice) => self.hear_on_channel(to, port, notice),
             Downstream::Close => {
                 let document = self.browser.document_info(to.document()?)?;
                 self.news.removed_contexts.extend(self.browser.contexts_in(document.id).map(|it| it.name.clone()));

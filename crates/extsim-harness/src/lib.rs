@@ -18,15 +18,18 @@
 //! # Ok::<(), extsim_harness::Error>(())
 //! ```
 
+mod channels;
 mod clock;
 mod harness;
 mod injection;
 mod news;
+mod offscreen;
 mod options;
 mod registry;
 mod state;
 pub mod surface;
 
+pub use channels::{ChannelNotice, ChannelRequest, PendingChannel};
 pub use extsim_browser::seed::{DocumentInfo, DocumentSeed, TabSeed, WindowSeed};
 pub use harness::{Harness, Started};
 pub use injection::{Injection, Script, ScriptTarget, UncheckedTarget};

@@ -1,5 +1,6 @@
 //! What the test's side must hear of.
 
+use crate::ChannelNotice;
 use extsim_browser::protocol::ApiError;
 use serde::Serialize;
 use serde_json::Value;
@@ -20,6 +21,7 @@ pub struct News {
 pub enum Delivery {
     Reply { call: u32, outcome: Outcome },
     Event { name: &'static str, args: Vec<Value> },
+    Channel { context: String, channel: u32, notice: ChannelNotice },
 }
 
 /// How a call ended.

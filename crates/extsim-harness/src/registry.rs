@@ -178,7 +178,9 @@ impl Harness {
 
         let mut fields = if document.is_none() { seed.own_fields() } else { Map::new() };
         fields.extend(context_type.map(|it| ("contextType".into(), it.into())));
-        let script_url = seed.document.url.as_deref().filter(|_| document.is_none());
+        let default_url = self.default_url(kind);
+        let script_url = seed.document.url.as_deref().or((kind == ContextKind::Background).then_some(&default_url));
+        let script_url = script_url.filter(|_| document.is_none());
         if let Err(refusal) = self.browser.seed_context(&name, kind, document, script_url, fields) {
             made.into_iter().for_each(|id| self.browser.close_document(id));
             return Err(refusal.into());

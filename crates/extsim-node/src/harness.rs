@@ -2,10 +2,10 @@
 
 use crate::harness_values::{HostValue, Reader, Threw};
 use crate::wire::{Failure, parse, reply};
+use extsim_harness::{ChannelRequest, WindowSeed, surface};
 use extsim_harness::{ContextSeed, DocumentSeed, Harness, Injection, Permissions, TabSeed, UncheckedTarget};
-use extsim_harness::{WindowSeed, surface};
 use extsim_kernel::{Length, Time};
-use extsim_schema::Refusal;
+use extsim_schema::{GuestValue, Refusal};
 use napi_derive::napi;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -43,6 +43,10 @@ enum Command {
     RemoveContext(String),
     ClearRegistry(()),
     RestoreRegistry(()),
+    Channel(String, u32, ChannelRequest),
+    PendingChannels(()),
+    CloseChannels(Option<String>),
+    FinishOffscreenChange(bool),
     Date(()),
     /// Answers with the deadline for `Step`.
     TimeIn(Value),
@@ -58,6 +62,7 @@ impl Command {
             Command::Documents(()) => return Ok(json!(harness.documents())),
             Command::CreateContext(seed) => return Ok(harness.create_context(&seed)?),
             Command::Contexts(filter) => return Ok(harness.contexts(&filter).into()),
+            Command::PendingChannels(()) => return Ok(json!(harness.pending_channels())),
             Command::Date(()) => return Ok(harness.date().into()),
             Command::TimeIn(length) => return Ok(harness.time_in(duration(length)?).as_millis_f64().into()),
             Command::Step(deadline) => return Ok(harness.step(Time::from_millis_f64(deadline))?.into()),
@@ -70,6 +75,9 @@ impl Command {
             Command::ResetContentScripts(()) => harness.reset_content_scripts()?,
             Command::RemoveDocument(name) => harness.remove_document(&name),
             Command::RemoveContext(name) => harness.remove_context(&name),
+            Command::Channel(context, number, request) => harness.request_on_channel(&context, number, request)?,
+            Command::CloseChannels(context) => harness.close_channels(context.as_deref()),
+            Command::FinishOffscreenChange(applies) => harness.finish_offscreen_change(applies)?,
             Command::ClearRegistry(()) => harness.clear_registry(),
             Command::RestoreRegistry(()) => harness.restore_registry()?,
         }
@@ -87,6 +95,10 @@ fn duration(length: Value) -> Result<Duration, Failure> {
     };
     duration
         .map_err(|why| Failure::new("RangeError", format!("clock advance must be milliseconds or a duration: {why}")))
+}
+
+fn function(name: &str) -> Result<&'static extsim_schema::Function, Failure> {
+    Ok(extsim_schema::function(name).ok_or_else(|| format!("chrome.{name} is no function"))?)
 }
 
 /// `class` is that of the error for an invalid argument.
@@ -130,9 +142,22 @@ impl NativeHarness {
     #[napi(catch_unwind)]
     pub fn call(&self, name: String, from: Option<String>, count: u32, reader: Reader) -> String {
         reply(|| {
-            let function = extsim_schema::function(&name).ok_or_else(|| format!("chrome.{name} is no function"))?;
+            let function = function(&name)?;
             let call = function.parse(&arguments(&reader, count)?).map_err(refused("TypeError"))?;
             self.with_news(|harness| Ok(json!(harness.call(from.as_deref(), function, call)?)))
+        })
+    }
+
+    /// Checks the arguments of a `sendMessage` or a `connect`. Answers with the receiver, the options, and which of the
+    /// arguments is the message.
+    #[napi(catch_unwind)]
+    pub fn check_channel(&self, name: String, count: u32, reader: Reader) -> String {
+        reply(|| {
+            let given = arguments(&reader, count)?;
+            let call = function(&name)?.parse(&given).map_err(refused("TypeError"))?;
+            let message = call.originals.get(1).and_then(Option::as_ref);
+            let position = message.and_then(|message| given.iter().position(|it| it.is_same(message)));
+            Ok(json!([call.args.first(), call.args.last(), position]))
         })
     }
 

@@ -2,6 +2,7 @@
 
 import { native } from "../native.js";
 import { encode, unwrap } from "../wire.js";
+import type { ChannelNotice } from "./messaging/channel.js";
 import type { Reply } from "./method-types.js";
 import type { BrowserScriptExecution, BrowserScriptTarget } from "./scripting-types.js";
 import { type Reader, reviveBinary, withReader } from "./values.js";
@@ -10,6 +11,7 @@ interface NativeHarness {
   start(options: string): string;
   run(command: string): string;
   call(name: string, from: string | undefined, count: number, reader: Reader): string;
+  checkChannel(name: string, count: number, reader: Reader): string;
   selectTargets(reader: Reader): string;
   prepareInjection(reader: Reader): string;
 }
@@ -19,11 +21,20 @@ type Outcome = { values: unknown[] } | { failed: string } | { unsupported: strin
 interface News {
   removedDocuments: string[];
   removedContexts: string[];
-  deliveries: ({ type: "reply"; call: number; outcome: Outcome } | { type: "event"; name: string; args: unknown[] })[];
+  deliveries: (
+    | { type: "reply"; call: number; outcome: Outcome }
+    | { type: "event"; name: string; args: unknown[] }
+    | { type: "channel"; context: string; channel: number; notice: ChannelNotice }
+  )[];
 }
 
 /** A checked injection, whose function is still without its arguments. */
 export type PreparedInjection = Omit<BrowserScriptExecution, "target" | "signal">;
+
+/** The schema picks a signature by whether there is a callback. */
+function withCallback(args: readonly unknown[], reply: Reply): readonly unknown[] {
+  return reply.form === "callback" ? [...args, () => {}] : args;
+}
 
 function read<T>(reply: string): T {
   const value = unwrap<T>(reply);
@@ -36,6 +47,8 @@ export class Driver {
   onRemoved: (documentIds: string[], contextIds: string[]) => void = () => {};
   /** Hears each event of the model. */
   onEvent: (name: string, args: unknown[]) => void = () => {};
+  /** Hears what reaches a context on a channel. */
+  onChannel: (contextId: string, channel: number, notice: ChannelNotice) => void = () => {};
 
   readonly #native = new (native<{ NativeHarness: new () => NativeHarness }>().NativeHarness)();
   readonly #options: string;
@@ -81,7 +94,7 @@ export class Driver {
    * the function returns besides its reply, which is nothing for nearly all.
    */
   call(name: string, args: readonly unknown[], reply: Reply, from?: string): unknown {
-    const all = reply.form === "callback" ? [...args, () => {}] : args;
+    const all = withCallback(args, reply);
     const [{ call, returned }, news] = withReader(all, (reader) =>
       read<[{ call: number; returned?: unknown }, News]>(this.#native.call(name, from, all.length, reader)),
     );
@@ -89,6 +102,15 @@ export class Driver {
     this.#waiting.set(call, failure ? { ...reply, resolve: () => reply.reject(failure) } : reply);
     this.#deliver(news);
     return returned;
+  }
+
+  /** Checks the arguments of a `sendMessage` or a `connect`, and names them. The message is the caller's own value. */
+  checkChannel(name: string, args: readonly unknown[], reply: Reply): { receiver: unknown; options: any; message: unknown } {
+    const all = withCallback(args, reply);
+    const [receiver, options, position] = withReader(all, (reader) =>
+      unwrap<[unknown, unknown, number | null]>(this.#native.checkChannel(name, all.length, reader)),
+    );
+    return { receiver, options, message: position === null ? undefined : all[position] };
   }
 
   selectTargets(target: unknown): BrowserScriptTarget[] {
@@ -113,6 +135,7 @@ export class Driver {
     const errors = attempt(
       deliveries.map((delivery) => () => {
         if (delivery.type === "event") this.onEvent(delivery.name, delivery.args);
+        else if (delivery.type === "channel") this.onChannel(delivery.context, delivery.channel, delivery.notice);
         else this.#answer(delivery.call, delivery.outcome);
       }),
     );

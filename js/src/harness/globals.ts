@@ -32,13 +32,13 @@ export interface InstallBrowserGlobalsOptions {
   messageContext?: BrowserContextReference | undefined;
 }
 
-/** A registered symbol, because a harness made by the CommonJS build may meet the installer of the ES module build. */
+/** A registered symbol, because after `jest.resetModules()` a harness may meet another copy of the installer. */
 export const INSTALL: unique symbol = Symbol.for("extsim.harness.install");
 
 /** A harness's side of an installation. */
 export interface Installation {
   readonly extensionId: string;
-  readonly globals: Readonly<Partial<Record<VendorGlobal, object>>>;
+  readonly globals: Readonly<Partial<Record<VendorGlobal, object | undefined>>>;
   /** Goes back to the earlier profile. */
   restore(): void;
 }

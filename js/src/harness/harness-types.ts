@@ -1,10 +1,13 @@
+import type { BrowserCapabilitiesHarness } from "./capabilities.js";
 import type { BrowserApi, ExtensionContext, Manifest, MessageSender, Permissions, Tab, Window } from "./chrome-types.js";
 import type { BrowserClock } from "./clock.js";
-import type { BrowserContextOptions, BrowserContextsHarness } from "./context-types.js";
+import type { BrowserContext, BrowserContextOptions, BrowserContextsHarness } from "./context-types.js";
 import type { BrowserEvent } from "./event.js";
 import type { InstallableHarness } from "./globals.js";
 import type { BrowserLastError } from "./last-error.js";
+import type { BrowserMessagingHarness } from "./messaging/types.js";
 import type { AnyFunction, BrowserHarnessCall, BrowserMethod } from "./method-types.js";
+import type { BrowserSidebarFlavor } from "./profiles.js";
 import type {
   BrowserDocumentOptions,
   BrowserInjectionTarget,
@@ -121,7 +124,29 @@ export type BrowserStorageHarness = Namespace<"storage"> & {
 export type BrowserRuntimeHarness = Namespace<"runtime"> & {
   /** What `chrome.runtime.lastError` holds at this moment. */
   readonly lastError: BrowserLastError | undefined;
+  /** Sends a message to the root's `onMessage` listeners, uncopied, and resolves with the first answer. */
+  emitMessage(message: unknown, sender?: MessageSender): Promise<any>;
+  /** Rejects the root's messages that wait for an answer. */
+  closeMessageChannels(): void;
 };
+
+export type BrowserOffscreenHarness = Namespace<"offscreen"> & {
+  /** The context of the offscreen document, if there is one. */
+  readonly context: BrowserContext | undefined;
+  /** Awaited before the document is created. It gets the parameters of `createDocument`. */
+  readonly beforeCreate: BrowserMethod<(parameters: any) => Promise<void>, void>;
+  /** Awaited before the document is closed. */
+  readonly beforeClose: BrowserMethod<() => Promise<void>, void>;
+};
+
+/** Which sidebar API the facades have, and the controls of each. */
+export interface BrowserSidebarHarness {
+  /** Follows the profile, until it is set. */
+  flavor: BrowserSidebarFlavor;
+  readonly sidePanel: Namespace<"sidePanel">;
+  readonly firefoxSidebarAction: UntypedControls;
+  readonly operaSidebarAction: UntypedControls;
+}
 
 /** What a harness has besides the controls that Chromium's table gives it. */
 export interface BrowserHarnessParts extends InstallableHarness {
@@ -131,7 +156,15 @@ export interface BrowserHarnessParts extends InstallableHarness {
   readonly browser: BrowserApi;
   /** Every method's calls, in the order in which they were made. */
   readonly calls: readonly BrowserHarnessCall[];
+  readonly capabilities: BrowserCapabilitiesHarness;
   readonly clock: BrowserClock;
+  /** The controls of every namespace. The facades share them, so all three names lead to the same ones. */
+  readonly configurable: Readonly<Record<"chrome" | "browser" | "active", AllControls & Record<string, UntypedControls>>>;
+  /** `downloadValidation` is the wait before `@addon-core/browser` checks a download. By default it is real. */
+  readonly delays: { readonly downloadValidation: BrowserMethod<(milliseconds: number) => Promise<void>, void> };
+  readonly messaging: BrowserMessagingHarness;
+  readonly offscreen: BrowserOffscreenHarness;
+  readonly sidebar: BrowserSidebarHarness;
   readonly contexts: BrowserContextsHarness;
   readonly permissions: BrowserPermissionsHarness;
   readonly runtime: BrowserRuntimeHarness;

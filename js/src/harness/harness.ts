@@ -1,11 +1,15 @@
+import { Capabilities, SIDEBARS } from "./capabilities.js";
 import { createClock } from "./clock.js";
 import type { BrowserContextsHarness } from "./context-types.js";
+import { deepCopy } from "./copy.js";
 import { Driver, attempt } from "./driver.js";
-import { DEFAULT_EXTENSION_ID, createManifestFixture } from "./fixtures.js";
-import { INSTALL, type Installation } from "./globals.js";
+import { DEFAULT_EXTENSION_ID, createManifestFixture, createMessageSenderFixture } from "./fixtures.js";
+import { type BrowserContextReference, INSTALL, type Installation } from "./globals.js";
 import type { BrowserHarness, BrowserHarnessOptions } from "./harness-types.js";
 import { BrowserListenerErrors } from "./listener-errors.js";
 import { Listeners } from "./listeners.js";
+import { createMessaging } from "./messaging/index.js";
+import { addOffscreenControls } from "./offscreen.js";
 import { type BrowserProfile, PROFILES } from "./profiles.js";
 import { Registry } from "./registry.js";
 import { Scripting } from "./scripting.js";
@@ -22,6 +26,11 @@ export function createBrowserHarness(options: BrowserHarnessOptions = {}): Brows
   const listeners = new Listeners(surface);
   const listenerErrors = new BrowserListenerErrors();
   const clock = createClock(driver);
+  const capabilities = new Capabilities(surface);
+  const origin = `chrome-extension://${extensionId}`;
+  const sender = options.messageSender ?? createMessageSenderFixture({ id: extensionId, origin, url: `${origin}/background.html` });
+  const messaging = createMessaging(driver, surface, registry, deepCopy(sender));
+  const offscreen = addOffscreenControls(surface, driver, registry);
 
   driver.onEvent = (name, args) => listeners.emit(name, args);
   addStateControls(surface, driver, listeners);
@@ -38,32 +47,42 @@ export function createBrowserHarness(options: BrowserHarnessOptions = {}): Brows
     get: (id) => registry.get(id),
     list: (filter) => registry.list(filter),
     remove: (id) => registry.remove(id),
-    reset: () => resetAll("contexts", [() => scripting.reset(), () => registry.clear(), () => registry.restore()]),
+    reset: () => resetAll("contexts", [() => scripting.reset(), offscreen.reset, () => registry.clear(), () => registry.restore()]),
   };
 
   // Pending work goes first and history last, since cancelling and cleaning up run the test's code.
-  const parts = [scripting, { reset: () => registry.clear() }, clock, driver, listeners, surface, listenerErrors];
-  let scheme = PROFILES.chrome.scheme;
+  const pending = [scripting, offscreen, { reset: () => registry.clear() }, messaging];
+  const parts = [...pending, clock, driver, listeners, capabilities, surface, listenerErrors];
   const harness: Record<string | symbol, any> = {
     clock,
     contexts,
     listenerErrors,
+    capabilities: capabilities.control,
+    delays: createDelays(surface),
+    messaging: messaging.control,
+    sidebar: createSidebar(surface, capabilities),
     get calls() {
       return surface.methods.calls;
     },
     reset: () => resetAll("harness", parts.map((part) => () => part.reset())),
-    [INSTALL](profile: BrowserProfile): Installation {
-      const earlier = scheme;
-      const use = (next: string) => {
-        driver.setScheme(next);
-        scheme = next;
+    [INSTALL](profile: BrowserProfile, messageContext: BrowserContextReference | undefined): Installation {
+      const { chrome, browser } = messageContext === undefined ? harness : messaging.control.forContext(messageContext);
+      const earlier = capabilities.scheme;
+      if (profile !== "custom") driver.setScheme(PROFILES[profile].scheme);
+      const restoreProfile = capabilities.useProfile(profile);
+      const restore = () => {
+        restoreProfile();
+        driver.setScheme(earlier);
       };
-      if (profile !== "custom") use(PROFILES[profile].scheme);
-      return { extensionId, globals: { chrome: harness.chrome, browser: harness.browser }, restore: () => use(earlier) };
+      return { extensionId, globals: { chrome, browser, opr: profile === "opera" ? surface.facade("opr") : undefined }, restore };
     },
   };
   defineLazy(harness, "chrome", () => surface.facade("chrome"));
   defineLazy(harness, "browser", () => surface.facade("browser"));
+  defineLazy(harness, "configurable", () => {
+    const controls = surface.addControls({});
+    return { chrome: controls, browser: controls, active: controls };
+  });
   return surface.addControls(harness) as BrowserHarness;
 }
 
@@ -87,4 +106,29 @@ function addScriptingControls(surface: Surface, driver: Driver, scripting: Scrip
 function resetAll(what: string, steps: (() => void)[]): void {
   const errors = attempt(steps);
   if (errors.length > 0) throw new AggregateError(errors, `The ${what} reset completed, but a cleanup failed.`);
+}
+
+function createSidebar(surface: Surface, capabilities: Capabilities): object {
+  const sidebar = {
+    get flavor() {
+      return capabilities.flavor;
+    },
+    set flavor(flavor) {
+      capabilities.flavor = flavor;
+    },
+  };
+  for (const [path, flavor] of SIDEBARS) defineLazy(sidebar, flavor, () => surface.addControls({}, path));
+  return sidebar;
+}
+
+/** `@addon-core/browser` waits before it checks a download, and lets a test replace the wait. */
+function createDelays(surface: Surface): object {
+  const downloadValidation = surface.methods.create({
+    name: "delays.downloadValidation",
+    invocation: "promise",
+    implementation: (milliseconds: number) => new Promise((resolve) => setTimeout(resolve, milliseconds)),
+  });
+  const key = Symbol.for("@addon-core/browser/download-validation-delay/v1");
+  surface.extendFacades("downloads", { [key]: downloadValidation.api });
+  return { downloadValidation };
 }

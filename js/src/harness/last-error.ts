@@ -12,9 +12,12 @@ export interface BrowserLastErrorController {
 /** An `Error`'s message, or the string itself. */
 export function messageOf(error: unknown): string {
   if (typeof error === "string") return error;
-  // Under Jest, Node's own errors come from another realm and fail `instanceof`.
-  const isError = error instanceof Error || Object.prototype.toString.call(error) === "[object Error]";
-  return isError ? (error as Error).message : "Unknown browser API error";
+  return isError(error) ? error.message : "Unknown browser API error";
+}
+
+/** Under Jest, Node's own errors come from another realm and fail `instanceof`. */
+export function isError(value: unknown): value is Error {
+  return value instanceof Error || Object.prototype.toString.call(value) === "[object Error]";
 }
 
 /** One harness's `runtime.lastError`. Scopes nest, and unwind even if the callback throws. */

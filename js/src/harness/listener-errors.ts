@@ -12,6 +12,11 @@ const KINDS = new Map<unknown, BrowserListenerError["kind"]>([
   ["Listener in promise error:", "promise"],
 ]);
 
+/** As in a browser, a listener's error goes to the console and fails nothing else. */
+export function reportListenerError(error: unknown): void {
+  console.error("Listener error:", error);
+}
+
 /** `harness.listenerErrors`: what the option `captureListenerErrors` diverted. */
 export class BrowserListenerErrors {
   #entries: BrowserListenerError[] = [];

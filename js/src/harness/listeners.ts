@@ -1,3 +1,4 @@
+import { reportListenerError } from "./listener-errors.js";
 import type { Surface } from "./surface.js";
 
 /** Gives the model's events to the test's listeners, and keeps track of those that have not finished. */
@@ -16,7 +17,7 @@ export class Listeners {
     if (event.listenerCount() === 0) return;
     const finished = event.emit(...args);
     if (!name.startsWith("storage.")) {
-      finished.catch((error) => console.error("Listener error:", error));
+      finished.catch(reportListenerError);
       return;
     }
     const [running, errors] = [this.#runningOnStorage, this.#storageErrors];

@@ -30,6 +30,8 @@ mod windows;
 
 pub(crate) use call::{Answer, Call, PendingReply, Reply};
 pub use context_menus::identify_menu_item;
+pub use messaging::PendingMessage;
+pub use offscreen::{NO_OFFSCREEN_DOCUMENT, OFFSCREEN_DOCUMENT_EXISTS};
 pub use scripting::{Frame, StyleOrigin, StyleSheet, Target, TargetError};
 pub use storage::InitialStorage;
 

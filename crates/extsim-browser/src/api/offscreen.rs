@@ -3,7 +3,7 @@
 use super::{Answer, Call, Change, Handler, Namespace, PendingReply, Reply};
 use crate::documents::{Content, Place};
 use crate::protocol::ApiError;
-use crate::{Browser, DocumentId, Due, MAX_LOAD_TIME, WakeupId};
+use crate::{Browser, Context, ContextKind, Due, MAX_LOAD_TIME, WakeupId};
 use serde_json::Value;
 use std::time::Duration;
 use url::Url;
@@ -18,6 +18,15 @@ pub(super) const NAMESPACE: Namespace = Namespace {
     observe: Some(observe),
 };
 
+/// Why `offscreen.createDocument` refuses a second document.
+pub const OFFSCREEN_DOCUMENT_EXISTS: &str = "Only a single offscreen document may be created.";
+/// Why `offscreen.closeDocument` fails.
+pub const NO_OFFSCREEN_DOCUMENT: &str = "No current offscreen document.";
+const CLOSED_EARLY: &str = "Offscreen document closed before fully loading.";
+const LOAD_FAILED: &str = "Page failed to load.";
+const TESTING_ONLY: &str =
+    "The `TESTING` reason is only available with the --offscreen-document-testing commandline switch applied.";
+
 /// How long a document whose only reason is `AUDIO_PLAYBACK` may stay silent. No simulated document makes a sound.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(30);
 
@@ -29,12 +38,13 @@ struct Offscreen {
 }
 
 impl Browser {
-    fn offscreen_document(&self) -> Option<DocumentId> {
-        self.documents().find(|document| document.place == Place::Offscreen).map(|document| document.id)
+    /// The context of the offscreen document, once that has begun to load.
+    pub fn offscreen_context(&self) -> Option<&Context> {
+        self.open_contexts().find(|context| context.kind == ContextKind::Offscreen)
     }
 
     fn has_offscreen(&self) -> bool {
-        self.offscreen_document().is_some() || self.peek::<Offscreen>().is_some_and(|it| it.creation.is_some())
+        self.offscreen_context().is_some() || self.peek::<Offscreen>().is_some_and(|it| it.creation.is_some())
     }
 
     fn finish_offscreen_creation(&mut self, reply: Reply) {
@@ -48,7 +58,7 @@ impl Browser {
             self.cancel(wakeup);
         }
         self.finish_offscreen_creation(Err(error_if_loading.into()));
-        if let Some(document) = self.offscreen_document() {
+        if let Some(document) = self.offscreen_context().and_then(|context| context.document) {
             self.close_document(document);
         }
     }
@@ -56,38 +66,34 @@ impl Browser {
     fn load_offscreen(&mut self, url: Url) {
         match self.load_content(url) {
             (_, Content::ErrorPage) => self.close_offscreen(LOAD_FAILED),
-            (url, content) => drop(self.open_document(Place::Offscreen, url, content)),
+            (url, content) => _ = self.open_document(Place::Offscreen, url, content),
         }
     }
 
-    /// The URL of the document that `parameters` ask for, if it may be created now.
-    fn admit_offscreen(&self, parameters: &Value) -> Result<Url, ApiError> {
+    /// The URL of the document that `parameters` ask for, if it may be created now. `is_busy` says that an embedder
+    /// has begun a change of its own.
+    pub fn admit_offscreen(&self, parameters: &Value, is_busy: bool) -> Result<Url, ApiError> {
         let url = self.extension.url("").join(parameters["url"].as_str().unwrap_or_default());
         let url = url.ok().filter(|url| self.is_extension_url(url)).ok_or("Invalid URL.")?;
-        if self.has_offscreen() {
-            return Err("Only a single offscreen document may be created.".into());
+        if is_busy || self.has_offscreen() {
+            return Err(OFFSCREEN_DOCUMENT_EXISTS.into());
         }
         if reasons(parameters).next().is_none() {
             return Err("A `reason` must be provided.".into());
         }
-        if reasons(parameters).any(|reason| reason == "TESTING") {
+        if self.settings.policy.checks_access && reasons(parameters).any(|reason| reason == "TESTING") {
             return Err(TESTING_ONLY.into());
         }
         Ok(url)
     }
 }
 
-const CLOSED_EARLY: &str = "Offscreen document closed before fully loading.";
-const LOAD_FAILED: &str = "Page failed to load.";
-const TESTING_ONLY: &str =
-    "The `TESTING` reason is only available with the --offscreen-document-testing commandline switch applied.";
-
 fn reasons(parameters: &Value) -> impl Iterator<Item = &Value> {
     parameters["reasons"].as_array().into_iter().flatten()
 }
 
 fn create_document(browser: &mut Browser, call: &Call) -> Reply {
-    let url = browser.admit_offscreen(call.arg(0))?;
+    let url = browser.admit_offscreen(call.arg(0), false)?;
     let load = browser.later(Due::Within(MAX_LOAD_TIME), "offscreen load", "commit", |it| it.load_offscreen(url));
     let mut wakeups = vec![load];
     if reasons(call.arg(0)).all(|reason| reason == "AUDIO_PLAYBACK") {
@@ -100,7 +106,7 @@ fn create_document(browser: &mut Browser, call: &Call) -> Reply {
 
 fn close_document(browser: &mut Browser, _: &Call) -> Reply {
     if !browser.has_offscreen() {
-        return Err("No current offscreen document.".into());
+        return Err(NO_OFFSCREEN_DOCUMENT.into());
     }
     browser.close_offscreen(CLOSED_EARLY);
     Ok(Answer::NOTHING)

@@ -1,6 +1,9 @@
 //! Messages and ports: who is part of each channel, what reaches whom, and when it ends.
 
 mod routing;
+mod seeded;
+
+pub use seeded::PendingMessage;
 
 use super::{Change, Namespace};
 use crate::channel::{ChannelId, Notice, Payload, Purpose, Request, Target};

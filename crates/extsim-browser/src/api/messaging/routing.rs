@@ -4,7 +4,7 @@ use super::NO_RECEIVER;
 use crate::channel::{Notice, Purpose, Target};
 use crate::documents::Document;
 use crate::protocol::Role;
-use crate::{Browser, ContextId};
+use crate::{Browser, Context, ContextId, ContextKind};
 use extsim_package::World;
 use serde_json::{Value, json};
 
@@ -31,12 +31,13 @@ impl Route {
             (Purpose::Port { .. }, false) => "runtime.onConnect",
             (Purpose::Port { .. }, true) => "runtime.onConnectExternal",
         };
-        let reaches_worker = matches!(target, Target::Extension(_)) && !opener.is_worker();
+        let reaches_worker =
+            matches!(target, Target::Extension(_)) && !opener.is_worker() && !browser.worker.is_embedder();
         let offer = Notice::Offer { event, sender: sender(browser, opener, target), purpose };
         Ok(Route { target: target.clone(), reaches_worker, offer })
     }
 
-    /// The contexts of documents that may listen. A document's world need not exist: then the driver refuses for it.
+    /// The contexts that may listen, other than the worker. A document's world need not exist: then the driver refuses for it.
     pub fn pages(&self, browser: &Browser, opener: ContextId) -> Vec<ContextId> {
         let is_target = |candidate: &&Document| match &self.target {
             Target::Tab { tab, frame, document } => {
@@ -46,6 +47,17 @@ impl Route {
             }
             _ => browser.is_extension_url(&candidate.url),
         };
+        if browser.worker.is_embedder() {
+            let own_document = document_of(browser, opener).map(|document| document.id);
+            let hears = |context: &&Context| match self.target {
+                Target::Tab { .. } => document_of(browser, context.id).is_some_and(|document| is_target(&document)),
+                _ => {
+                    context.kind != ContextKind::ContentScript
+                        && (own_document.is_none() || context.document != own_document)
+                }
+            };
+            return browser.open_contexts().filter(hears).map(|it| it.id).filter(|id| *id != opener).collect();
+        }
         let context = |document: &Document| {
             let world = if browser.is_extension_url(&document.url) { World::Main } else { World::Isolated };
             ContextId { owner: document.owner(), world }
@@ -55,7 +67,7 @@ impl Route {
 }
 
 fn document_of(browser: &Browser, context: ContextId) -> Option<&Document> {
-    browser.document(context.document()?)
+    browser.document(context.document().or_else(|| browser.context_with_id(context)?.document)?)
 }
 
 fn has_lost_its_tab(browser: &Browser, context: ContextId) -> bool {
@@ -87,7 +99,9 @@ fn sender(browser: &Browser, opener: ContextId, target: &Target) -> Value {
     let mut sender = if is_external { json!({}) } else { json!({ "id": extension.id() }) };
     let Some(document) = document_of(browser, opener) else {
         let script = extension.manifest().background.as_ref().map(|it| extension.url(&it.service_worker));
-        sender["url"] = script.map(String::from).into();
+        if let Some(script) = browser.context_with_id(opener).and_then(|it| it.script_url.clone()).or(script) {
+            sender["url"] = script.as_str().into();
+        }
         if let Target::Tab { .. } = target {
             sender["origin"] = extension.origin().into();
         }
@@ -95,7 +109,7 @@ fn sender(browser: &Browser, opener: ContextId, target: &Target) -> Value {
     };
     sender["url"] = document.url.as_str().into();
     sender["origin"] = browser.origin_of(document).into();
-    if let Some(tab) = browser.tab_of(opener) {
+    if let Some(tab) = document.tab() {
         sender["frameId"] = document.frame.into();
         sender["documentId"] = document.name.clone().into();
         sender["documentLifecycle"] = "active".into();
