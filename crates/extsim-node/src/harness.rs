@@ -131,7 +131,10 @@ impl NativeHarness {
     /// Starts, or starts again, from these options.
     #[napi(catch_unwind)]
     pub fn start(&self, options: String) -> String {
-        reply(|| Ok(drop(self.harness.replace(Some(Harness::new(parse(&options)?)?)))))
+        reply(|| {
+            self.harness.replace(Some(Harness::new(parse(&options)?)?));
+            Ok(())
+        })
     }
 
     #[napi(catch_unwind)]
