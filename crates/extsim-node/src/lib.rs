@@ -9,7 +9,7 @@
 pub mod cli;
 pub mod harness;
 mod harness_values;
-pub mod scripts;
 pub mod plugin;
+pub mod scripts;
 pub mod version;
 pub mod wire;

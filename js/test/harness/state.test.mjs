@@ -53,6 +53,14 @@ test("H70 the option gives data and quotas, and a refused write changes nothing"
   assert.deepEqual([harness.storage.local.data, harness.storage.managed.data], [{ a: 1 }, { locked: true }]);
 });
 
+test("H70 a cycle, a BigInt and a getter are stored as Chromium stores them", async () => {
+  const harness = createBrowserHarness();
+  const cycle = {};
+  cycle.self = cycle;
+  await harness.chrome.storage.local.set({ cycle, big: 1n, get computed() { return 1; } });
+  assert.deepEqual(harness.storage.local.data, { cycle: { self: null }, computed: 1 });
+});
+
 test("H70 writes, events and callbacks are synchronous", () => {
   const { local } = createBrowserHarness().chrome.storage;
   const heard = record(local, "onChanged");
