@@ -34,13 +34,17 @@
 //! }
 //! ```
 
+mod command;
 pub mod constants;
 pub mod data;
 pub mod data_schema;
 mod error;
+pub mod host;
+pub mod manifest;
 pub mod model;
 mod secrets;
 mod settings;
+mod validators;
 
 pub use error::{Code, Error, Result};
 pub use model::Model;
@@ -49,6 +53,10 @@ pub use model::Model;
 #[rustfmt::skip]
 const MODULES: &[(&str, model::Dispatch)] = &[
     ("core", model::dispatch),
+    ("parse", validators::dispatch),
+    ("host", host::dispatch),
+    ("commands", host::commands::dispatch),
+    ("ports", host::ports::dispatch),
     ("secrets", secrets::dispatch),
     ("settings", settings::dispatch),
 ];

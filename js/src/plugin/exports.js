@@ -11,3 +11,5 @@ export {
   SEMANTIC_STYLE_KEYS,
 } from "./constants.js";
 export { PluginSdkError } from "./core/errors.js";
+export { createPluginHost } from "./host/host.js";
+export * from "./host/validators.js";

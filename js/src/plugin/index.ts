@@ -2,3 +2,4 @@
 
 export * from "./exports.js";
 export type * from "./core/types.js";
+export type * from "./host/types.js";

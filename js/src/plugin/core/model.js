@@ -13,6 +13,7 @@ import { build, ownValue, read } from "./wire.js";
 /**
  * @typedef {object} PerformOptions
  * @property {AbortSignal} [signal] The caller's signal, which Rust has checked.
+ * @property {boolean} [startNow] Starts the callback before `perform` returns.
  * @property {(result: any) => unknown} [read] Turns the callback's result into what Rust is shown.
  * @property {(value: any) => unknown} [accept] Turns Rust's answer into what the caller gets, in the same turn.
  */
@@ -82,7 +83,7 @@ export class Model {
    * @param {PerformOptions} [options]
    * @returns {Promise<any>} Settles with what Rust's `finish` returns, or with the first abort.
    */
-  perform(id, callback, { signal, read = same, accept = same } = {}) {
+  perform(id, callback, { signal, startNow = false, read = same, accept = same } = {}) {
     const pending = /** @type {Pending} */ (this.#operations.get(id));
     const ownSignal = pending.controller.signal;
     if (signal && !ownSignal.aborted) {
@@ -105,13 +106,15 @@ export class Model {
       }
       this.#operations.delete(id);
     };
-    Promise.resolve().then(() => {
+    const start = () => {
       if (ownSignal.aborted) return finish(true, ownSignal.reason);
       attempt(() => callback(ownSignal)).then(
         (result) => finish(false, result),
         (error) => finish(true, error),
       );
-    });
+    };
+    if (startNow && !ownSignal.aborted) start();
+    else Promise.resolve().then(start);
     return pending.promise;
   }
 

@@ -211,7 +211,7 @@ export function build(wire) {
  * Freezes an API object that this layer made, and the plain objects and arrays in it.
  * @template T
  * @param {T} value
- * @returns {Readonly<T>}
+ * @returns {T}
  */
 export function deepFreeze(value) {
   const isPlain = Array.isArray(value) || (value && Object.getPrototypeOf(value) === Object.prototype);
