@@ -56,7 +56,8 @@ export class Capabilities {
 
   set flavor(flavor: BrowserSidebarFlavor) {
     const flavors = [...SIDEBARS.values(), "none"];
-    if (!flavors.includes(flavor)) throw new TypeError(`Unknown sidebar flavor "${flavor}". Use one of ${flavors.join(", ")}.`);
+    if (!flavors.includes(flavor))
+      throw new TypeError(`Unknown sidebar flavor "${flavor}". Use one of ${flavors.join(", ")}.`);
     this.#become(this.#profile, flavor);
   }
 

@@ -50,11 +50,11 @@ export interface Permissions {
 }
 
 /** What `runtime.onInstalled` gets. */
-export interface InstalledDetails {
-  reason: "install" | "update" | "chrome_update" | "shared_module_update";
-  previousVersion?: string;
-  id?: string;
+export type InstalledDetails = Declared extends {
+  runtime: { onInstalled: { addListener(listener: (details: infer Known) => void): void } };
 }
+  ? Known
+  : { reason: "install" | "update" | "chrome_update" | "shared_module_update"; previousVersion?: string; id?: string };
 
 /** A `runtime.MessageSender`. */
 export interface MessageSender {

@@ -9,7 +9,12 @@ export function deepCopy<T>(value: T, seen = new Map<unknown, unknown>()): T {
   seen.set(value, copy);
   for (const [key, item] of Object.entries(value as object)) {
     // Defined rather than assigned, so that a key named `__proto__` stays data.
-    Object.defineProperty(copy, key, { value: deepCopy(item, seen), configurable: true, enumerable: true, writable: true });
+    Object.defineProperty(copy, key, {
+      value: deepCopy(item, seen),
+      configurable: true,
+      enumerable: true,
+      writable: true,
+    });
   }
   return copy as T;
 }

@@ -84,8 +84,6 @@ export function createExtensionContextFixture(overrides?: Partial<ExtensionConte
 }
 
 /** The main frame's entry in the result of `scripting.executeScript`. */
-export function createInjectionResultFixture<T = unknown>(
-  overrides?: Partial<InjectionResult<T>>,
-): InjectionResult<T> {
+export function createInjectionResultFixture<T = unknown>(overrides?: Partial<InjectionResult<T>>): InjectionResult<T> {
   return fixture<InjectionResult<T>>({ documentId: "test-document-id", frameId: 0 }, overrides);
 }

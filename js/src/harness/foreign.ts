@@ -3,7 +3,8 @@
 import type { BrowserMethodInvocationStyle } from "./method-types.js";
 
 const SIDEBAR = "getPanel getTitle setIcon setPanel setTitle";
-const BADGE = "getBadgeBackgroundColor getBadgeText getBadgeTextColor setBadgeBackgroundColor setBadgeText setBadgeTextColor";
+const BADGE =
+  "getBadgeBackgroundColor getBadgeText getBadgeTextColor setBadgeBackgroundColor setBadgeText setBadgeTextColor";
 
 /** The names under each object. One that starts with `on` and a capital is an event. */
 const NAMES: Readonly<Record<string, string>> = {
@@ -12,7 +13,8 @@ const NAMES: Readonly<Record<string, string>> = {
   browserAction:
     `${BADGE} disable enable getPopup getTitle getUserSettings isEnabled openPopup setIcon setPopup setTitle ` +
     "onClicked onUserSettingsChanged",
-  documentScan: "cancelScan closeScanner getOptionGroups getScannerList openScanner readScanData scan setOptions startScan",
+  documentScan:
+    "cancelScan closeScanner getOptionGroups getScannerList openScanner readScanData scan setOptions startScan",
   idle: "getAutoLockDelay",
   opr: "sidebarAction",
   "opr.sidebarAction": `${SIDEBAR} ${BADGE} onBlur onFocus`,
@@ -24,8 +26,7 @@ const NAMES: Readonly<Record<string, string>> = {
 };
 
 export type ForeignMember = { name: string; isChromeOnly: false } & (
-  | { kind: "object" | "event" }
-  | { kind: "function"; invocation: BrowserMethodInvocationStyle; isSimulated: false }
+  { kind: "object" | "event" } | { kind: "function"; invocation: BrowserMethodInvocationStyle; isSimulated: false }
 );
 
 /** The members to add to the object with this dotted name. */

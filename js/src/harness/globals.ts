@@ -125,7 +125,11 @@ function setGlobals(values: TestGlobalValues, undo: Undo[]): void {
     checkChoice("global", name, NAMES);
     const [owner, key] = name === "consoleError" ? [console, "error"] : [globalThis, name];
     const before = Object.getOwnPropertyDescriptor(owner, key);
-    define(owner, key, value === undefined ? undefined : { value, configurable: true, enumerable: true, writable: true });
+    define(
+      owner,
+      key,
+      value === undefined ? undefined : { value, configurable: true, enumerable: true, writable: true },
+    );
     undo.push(() => define(owner, key, before));
   }
 }
@@ -133,7 +137,9 @@ function setGlobals(values: TestGlobalValues, undo: Undo[]): void {
 function define(owner: object, key: string, descriptor: PropertyDescriptor | undefined): void {
   if (descriptor ? Reflect.defineProperty(owner, key, descriptor) : Reflect.deleteProperty(owner, key)) return;
   const advice = key === "window" || key === "location" ? ' Under jsdom, install with environment: "preserve".' : "";
-  throw new TypeError(`Unable to ${descriptor ? "set" : "remove"} the global "${key}": it is not configurable.${advice}`);
+  throw new TypeError(
+    `Unable to ${descriptor ? "set" : "remove"} the global "${key}": it is not configurable.${advice}`,
+  );
 }
 
 /** Runs `apply`, which lists how to undo each of its steps. If it throws, the steps so far are undone. */

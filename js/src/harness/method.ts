@@ -12,8 +12,10 @@ import type {
 export type * from "./method-types.js";
 
 /** What `Methods.create` takes. */
-export interface MethodOptions<TApi extends AnyFunction = AnyFunction, TResult = unknown>
-  extends BrowserMethodOptions<TApi, TResult> {
+export interface MethodOptions<TApi extends AnyFunction = AnyFunction, TResult = unknown> extends BrowserMethodOptions<
+  TApi,
+  TResult
+> {
   builtIn?: BuiltIn | undefined;
 }
 
@@ -35,7 +37,9 @@ export class Methods {
 
   /** Every method's calls, in the order they were made. */
   get calls(): readonly BrowserHarnessCall[] {
-    const calls = this.#controls.flatMap(({ name, calls }) => calls.map((call) => Object.freeze({ api: name, ...call })));
+    const calls = this.#controls.flatMap(({ name, calls }) =>
+      calls.map((call) => Object.freeze({ api: name, ...call })),
+    );
     return Object.freeze(calls.sort((a, b) => a.sequence - b.sequence));
   }
 
@@ -81,7 +85,8 @@ class Control implements BrowserMethod {
   }
 
   get calls(): readonly BrowserMethodCall[] {
-    const snapshot = (call: Recorded) => Object.freeze({ ...call, callbackCalls: Object.freeze([...call.callbackCalls]) });
+    const snapshot = (call: Recorded) =>
+      Object.freeze({ ...call, callbackCalls: Object.freeze([...call.callbackCalls]) });
     return Object.freeze(this.#calls.map(snapshot));
   }
 
@@ -138,7 +143,10 @@ class Control implements BrowserMethod {
 
     if (style === "sync" || style === "callback") {
       let result: unknown;
-      const returned = this.#answer(args, this.#reply("sync", (value) => (result = value), raise));
+      const returned = this.#answer(
+        args,
+        this.#reply("sync", (value) => (result = value), raise),
+      );
       return style === "sync" ? result : returned;
     }
 
@@ -150,7 +158,9 @@ class Control implements BrowserMethod {
 
   #reply(form: Reply["form"], resolve: Reply["resolve"], reject: Reply["reject"]): Reply {
     const unconfigured = () => {
-      const error = new Error(`Browser method "${this.name}" was called without a configured result or implementation.`);
+      const error = new Error(
+        `Browser method "${this.name}" was called without a configured result or implementation.`,
+      );
       (form === "promise" ? reject : raise)(error);
     };
     return { form, resolve, reject, unconfigured };
@@ -180,7 +190,8 @@ class Control implements BrowserMethod {
     else if (this.#queued.length > 0) this.#succeed(reply, this.#queued.shift());
     else if (!standing) return (this.#options.builtIn ?? reply.unconfigured)(args, reply);
     else if ("result" in standing) this.#succeed(reply, standing.result);
-    else if (tracked) return this.#runWithCallback(standing.implementation, args, reply, tracked.callback, tracked.call);
+    else if (tracked)
+      return this.#runWithCallback(standing.implementation, args, reply, tracked.callback, tracked.call);
     else {
       try {
         reply.resolve(standing.implementation(...args));

@@ -47,7 +47,10 @@ test("H75 the download delay is a real wait that a test can replace", async (t) 
 
   delays.downloadValidation.setResult(undefined);
   await delay(200);
-  assert.deepEqual(delays.downloadValidation.calls.map(({ args }) => args), [[100], [200]]);
+  assert.deepEqual(
+    delays.downloadValidation.calls.map(({ args }) => args),
+    [[100], [200]],
+  );
 });
 
 test("the sidebar's flavor can be set, and a reset goes back to the profile's", (t) => {

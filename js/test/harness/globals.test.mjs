@@ -87,7 +87,11 @@ test("H7 fixtures have their defaults", () => {
   assert.deepEqual(kit.createManifestFixture(), { manifest_version: 3, name: "Test Extension", version: "1.0.0" });
   assert.deepEqual(kit.createPermissionsFixture(), { permissions: [], origins: [] });
   assert.deepEqual(kit.createInstalledDetailsFixture(), { reason: "install" });
-  assert.deepEqual(kit.createMessageSenderFixture(), { id: "test-extension-id", origin, url: `${origin}/background.html` });
+  assert.deepEqual(kit.createMessageSenderFixture(), {
+    id: "test-extension-id",
+    origin,
+    url: `${origin}/background.html`,
+  });
   assert.deepEqual(kit.createInjectionResultFixture(), { documentId: "test-document-id", frameId: 0 });
 });
 
@@ -107,7 +111,10 @@ for (const [profile, globals, scheme, agent, flavor] of [
   test(`H8 the ${profile} profile sets its own globals and removes the others`, (t) => {
     t.after(installGlobals({ chrome: 1, browser: 1, opr: 1, safari: 1 }));
     installed({ profile }, (harness) => {
-      assert.deepEqual(VENDORS.filter((name) => name in globalThis), globals);
+      assert.deepEqual(
+        VENDORS.filter((name) => name in globalThis),
+        globals,
+      );
       assert.equal(chrome, harness.chrome);
       assert.equal(chrome.runtime.getURL("a.html"), `${scheme}://test-extension-id/a.html`);
       assert.ok(navigator.userAgent.includes(agent));
@@ -124,7 +131,9 @@ test("H8 the custom profile sets no browser global, and overrides come last", ()
   const names = [...VENDORS, "navigator"];
   const before = descriptors(names);
   installed({ profile: "custom" }, () => assert.deepEqual(descriptors(names), before));
-  installed({ globals: { chrome: undefined, opr: 1 } }, () => assert.deepEqual(["chrome" in globalThis, opr], [false, 1]));
+  installed({ globals: { chrome: undefined, opr: 1 } }, () =>
+    assert.deepEqual(["chrome" in globalThis, opr], [false, 1]),
+  );
   assert.throws(() => installed({ profile: "edge" }), /Unknown profile "edge"/);
 });
 
@@ -169,7 +178,10 @@ test("H11 restoring brings back the descriptors and the earlier profile, once an
 
 test("H11 a failed install rolls back", () => {
   const [before, harness] = [descriptors(), createBrowserHarness()];
-  assert.throws(() => installBrowserGlobals(harness, { profile: "firefox", globals: { fetch } }), /Unknown global "fetch"/);
+  assert.throws(
+    () => installBrowserGlobals(harness, { profile: "firefox", globals: { fetch } }),
+    /Unknown global "fetch"/,
+  );
   assert.deepEqual(descriptors(), before);
   assert.equal(harness.sidebar.flavor, "sidePanel");
 });

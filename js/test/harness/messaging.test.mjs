@@ -1,6 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { createBrowserHarness, createMessageSenderFixture, createTabFixture, installBrowserGlobals } from "extsim/harness";
+import {
+  createBrowserHarness,
+  createMessageSenderFixture,
+  createTabFixture,
+  installBrowserGlobals,
+} from "extsim/harness";
 
 const NO_RECEIVER = /Receiving end does not exist\./;
 const settled = () => new Promise(setImmediate);
@@ -11,7 +16,13 @@ const viaCallback = (chrome, message) =>
 function extension() {
   const harness = createBrowserHarness({ tabs: [createTabFixture({ id: 4, url: "https://shop.test/" })] });
   const add = (contextId, options) => harness.messaging.forContext(harness.contexts.create({ contextId, ...options }));
-  const frame = (frameId) => ({ kind: "contentScript", tabId: 4, frameId, documentId: undefined, url: "https://shop.test/" });
+  const frame = (frameId) => ({
+    kind: "contentScript",
+    tabId: 4,
+    frameId,
+    documentId: undefined,
+    url: "https://shop.test/",
+  });
   const all = {
     worker: add("worker", { kind: "background" }),
     popup: add("popup", { kind: "extensionPage", contextType: "POPUP" }),
@@ -46,7 +57,10 @@ test("H66 a root message reaches root listeners only, uncopied, and the first an
   assert.equal(await harness.chrome.runtime.sendMessage(message), answer);
   assert.equal(await harness.chrome.runtime.sendMessage(harness.chrome.runtime.id, message), answer);
   assert.equal(await harness.runtime.emitMessage(message), answer);
-  assert.deepEqual(seen, Array.from({ length: 3 }, () => [true, createMessageSenderFixture()]));
+  assert.deepEqual(
+    seen,
+    Array.from({ length: 3 }, () => [true, createMessageSenderFixture()]),
+  );
 });
 
 test("H66 a root channel stays open for a listener that returns true, until it is closed", async () => {
@@ -64,7 +78,10 @@ test("H66 a root channel stays open for a listener that returns true, until it i
 
 test("H66 root tabs.sendMessage and ports are stubs", async () => {
   const { chrome, tabs } = createBrowserHarness();
-  await assert.rejects(chrome.tabs.sendMessage(1, "hello"), /"tabs.sendMessage" was called without a configured result/);
+  await assert.rejects(
+    chrome.tabs.sendMessage(1, "hello"),
+    /"tabs.sendMessage" was called without a configured result/,
+  );
   assert.throws(() => chrome.runtime.connect(), /"runtime.connect" was called without a configured result/);
   tabs.sendMessage.setResult("answer");
   assert.equal(await chrome.tabs.sendMessage(1, "hello"), "answer");
@@ -81,13 +98,19 @@ test("H67 a context's facades are stable, share the harness's state and have the
   popup.runtime.sendMessage.setResult("configured");
   assert.equal(await popup.browser.runtime.sendMessage(1), "configured");
   assert.equal(await worker.chrome.runtime.sendMessage(2), "real");
-  assert.deepEqual(worker.runtime.sendMessage.calls.map(({ args }) => args), [[2]]);
+  assert.deepEqual(
+    worker.runtime.sendMessage.calls.map(({ args }) => args),
+    [[2]],
+  );
   assert.deepEqual(harness.runtime.sendMessage.calls, []);
 });
 
 test("H67 messageContext installs a context's facades", (t) => {
   const { harness, top } = extension();
-  assert.throws(() => installBrowserGlobals(harness, { profile: "firefox", messageContext: "nobody" }), /does not exist/);
+  assert.throws(
+    () => installBrowserGlobals(harness, { profile: "firefox", messageContext: "nobody" }),
+    /does not exist/,
+  );
   assert.equal(harness.sidebar.flavor, "sidePanel");
   t.after(installBrowserGlobals(harness, { profile: "firefox", messageContext: "top" }));
   assert.equal(chrome, top.chrome);
@@ -109,7 +132,10 @@ test("H67 with promiseListeners set to ignore, a promise is no answer and its re
   harness.messaging.promiseListeners = "ignore";
   listen("worker", () => Promise.reject(error));
   assert.equal(await top.chrome.runtime.sendMessage(1), undefined);
-  assert.deepEqual(harness.messaging.ignoredPromiseRejections.map((it) => it.error), [error]);
+  assert.deepEqual(
+    harness.messaging.ignoredPromiseRejections.map((it) => it.error),
+    [error],
+  );
   assert.throws(() => (harness.messaging.promiseListeners = "sometimes"), /accept/);
 
   harness.reset();
@@ -120,7 +146,8 @@ test("H67 pendingChannels lists open sends, and closeChannels ends those of one 
   const { harness, top, child, listen } = extension();
   listen("worker", () => true);
   const [first, second] = [top.chrome.runtime.sendMessage(1), child.chrome.runtime.sendMessage(2)];
-  const pending = () => harness.messaging.pendingChannels.map((it) => [it.api, it.sourceContextId, it.recipientContextIds]);
+  const pending = () =>
+    harness.messaging.pendingChannels.map((it) => [it.api, it.sourceContextId, it.recipientContextIds]);
   harness.messaging.closeChannels("top");
   await assert.rejects(first, /message channel closed/);
   assert.deepEqual(pending(), [["runtime.sendMessage", "child", ["worker"]]]);
@@ -144,9 +171,18 @@ test("H67 a send fails when its sender is removed or the harness is reset", asyn
 test("H68 a runtime message goes to extension contexts outside the sender's document", () => {
   const { harness, add, audience, worker, popup, top } = extension();
   add("twin", { kind: "extensionPage", documentId: harness.contexts.get("popup").info.documentId });
-  assert.deepEqual(audience(() => top.chrome.runtime.sendMessage(1)), ["worker", "popup", "twin"]);
-  assert.deepEqual(audience(() => worker.chrome.runtime.sendMessage(1)), ["popup", "twin"]);
-  assert.deepEqual(audience(() => popup.chrome.runtime.sendMessage(1)), ["worker"]);
+  assert.deepEqual(
+    audience(() => top.chrome.runtime.sendMessage(1)),
+    ["worker", "popup", "twin"],
+  );
+  assert.deepEqual(
+    audience(() => worker.chrome.runtime.sendMessage(1)),
+    ["popup", "twin"],
+  );
+  assert.deepEqual(
+    audience(() => popup.chrome.runtime.sendMessage(1)),
+    ["worker"],
+  );
 });
 
 test("H68 a tab message goes to the tab's contexts, narrowed by frame or document", () => {
@@ -178,7 +214,10 @@ test("H68 payloads are JSON, and an empty response is null", async () => {
   const { top, listen } = extension();
   listen("worker", (message, _sender, respond) => (message === "empty" ? respond() : respond([message, new Map()])));
   const sent = { at: new Date(0), gone: undefined, half: "\ud800" };
-  assert.deepEqual(await top.chrome.runtime.sendMessage(sent), [{ at: "1970-01-01T00:00:00.000Z", half: "\ud800" }, {}]);
+  assert.deepEqual(await top.chrome.runtime.sendMessage(sent), [
+    { at: "1970-01-01T00:00:00.000Z", half: "\ud800" },
+    {},
+  ]);
   assert.equal(await top.chrome.runtime.sendMessage("empty"), null);
   assert.throws(() => top.chrome.runtime.sendMessage({ n: 1n }), /Could not serialize message/);
   assert.throws(() => top.chrome.tabs.sendMessage("four", 1), /No matching signature/);

@@ -116,7 +116,10 @@ test("H14 callbackArgs, lastError and the default implementation shape a free me
 test("H15 lastError is set only while the callback of a failed call runs", async () => {
   const { chrome, tabs } = createBrowserHarness();
   const seen = await new Promise((resolve) => {
-    assert.equal(chrome.tabs.get(9, (...args) => resolve([args, chrome.runtime.lastError])), undefined);
+    assert.equal(
+      chrome.tabs.get(9, (...args) => resolve([args, chrome.runtime.lastError])),
+      undefined,
+    );
   });
   assert.deepEqual(seen, [[], { message: "No tab with id: 9." }]);
   assert.equal(chrome.runtime.lastError, undefined);

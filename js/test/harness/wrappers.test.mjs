@@ -101,7 +101,8 @@ test("H2 every wrapper finds the member that it calls", async (t) => {
     try {
       await wrapper(/^on[A-Z]/.test(name) ? () => {} : {});
     } catch ({ message }) {
-      if (/\(\.\.\.\)\.\w+ is not a function|properties of undefined/.test(message)) missing.push(`${name}: ${message}`);
+      if (/\(\.\.\.\)\.\w+ is not a function|properties of undefined/.test(message))
+        missing.push(`${name}: ${message}`);
     }
   }
   assert.deepEqual(missing, []);
@@ -111,7 +112,10 @@ test("H2 a wrapper's listener hears the model's events, and its errors can be ca
   const harness = install(t, { captureListenerErrors: true });
   const stop = wrappers.onTabRemoved((tabId) => assert.fail(`tab ${tabId}`));
   await wrappers.removeTab(4);
-  assert.deepEqual(harness.listenerErrors.entries.map(({ kind, error }) => [kind, error.message]), [["sync", "tab 4"]]);
+  assert.deepEqual(
+    harness.listenerErrors.entries.map(({ kind, error }) => [kind, error.message]),
+    [["sync", "tab 4"]],
+  );
   stop();
   assert.equal(harness.tabs.events.onRemoved.listenerCount(), 0);
   await assert.rejects(wrappers.getTab(4), /No tab with id: 4\./);

@@ -75,7 +75,11 @@ export class Endpoint {
       ["runtime.onConnect", this.#onConnect.api],
     ]);
     const control = (name: string, invocation: "dual" | "sync") => {
-      const method = surface.methods.create({ name, invocation, builtIn: (args, reply) => this.#open(name, args, reply) });
+      const method = surface.methods.create({
+        name,
+        invocation,
+        builtIn: (args, reply) => this.#open(name, args, reply),
+      });
       own.set(name, method.api);
       return method;
     };
@@ -134,7 +138,12 @@ export class Endpoint {
   }
 
   #addPort(channel: number, name: string, sender: unknown): Port {
-    const port = new Port(name, sender, (request) => this.#say(channel, request), () => this.#ports.delete(channel));
+    const port = new Port(
+      name,
+      sender,
+      (request) => this.#say(channel, request),
+      () => this.#ports.delete(channel),
+    );
     this.#ports.set(channel, port);
     return port;
   }

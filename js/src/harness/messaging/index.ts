@@ -57,7 +57,8 @@ export function createMessaging(
 
   const control: BrowserMessagingHarness = {
     forContext: (reference) => endpointOf(find(reference)).facades,
-    closeChannels: (reference) => driver.run("closeChannels", reference === undefined ? null : find(reference).info.contextId),
+    closeChannels: (reference) =>
+      driver.run("closeChannels", reference === undefined ? null : find(reference).info.contextId),
     get pendingChannels() {
       return Object.freeze(driver.run<[]>("pendingChannels"));
     },
@@ -68,7 +69,8 @@ export function createMessaging(
       return promiseListeners;
     },
     set promiseListeners(value) {
-      if (value !== "accept" && value !== "ignore") throw new TypeError('promiseListeners must be "accept" or "ignore".');
+      if (value !== "accept" && value !== "ignore")
+        throw new TypeError('promiseListeners must be "accept" or "ignore".');
       promiseListeners = value;
     },
   };

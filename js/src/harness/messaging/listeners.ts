@@ -10,7 +10,12 @@ export interface Responder {
 }
 
 /** Runs every listener of `onMessage`. Returns whether one of them will answer later. */
-export function runListeners(event: BrowserEvent<any>, message: unknown, sender: unknown, responder: Responder): boolean {
+export function runListeners(
+  event: BrowserEvent<any>,
+  message: unknown,
+  sender: unknown,
+  responder: Responder,
+): boolean {
   const respond = (value?: unknown) => responder.answer(value);
   let willAnswer = false;
   for (const { listener } of event.registrations()) {
