@@ -1,0 +1,91 @@
+//! HTML to nodes and back.
+
+mod serialize;
+mod sink;
+
+use crate::{Data, Document, Dom, NodeId};
+use html5ever::TokenizerResult;
+use html5ever::tokenizer::{BufferQueue, Tokenizer, TokenizerOpts};
+use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts};
+use sink::Sink;
+
+/// Parses a document a piece at a time, so that scripts can run in between.
+pub struct Parser {
+    tokenizer: Tokenizer<TreeBuilder<NodeId, Sink>>,
+    input: BufferQueue,
+}
+
+/// Why a parser has stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pause {
+    /// A `<script>` has ended. Its text began on this line.
+    Script {
+        element: NodeId,
+        line: u64,
+    },
+    OutOfInput,
+}
+
+impl Parser {
+    /// A parser that fills `document`, which should be empty.
+    pub fn new(dom: &Dom, document: NodeId, html: &str) -> Parser {
+        let options = TreeBuilderOpts { scripting_enabled: dom.document(document).runs_scripts, ..Default::default() };
+        let builder = TreeBuilder::new(Sink::new(document, None), options);
+        Parser::over(Tokenizer::new(builder, TokenizerOpts::default()), html)
+    }
+
+    fn over(tokenizer: Tokenizer<TreeBuilder<NodeId, Sink>>, html: &str) -> Parser {
+        let input = BufferQueue::default();
+        input.push_back(html.into());
+        Parser { tokenizer, input }
+    }
+
+    pub fn resume(&self, dom: &mut Dom) -> Pause {
+        let sink = &self.tokenizer.sink.sink;
+        sink.lend(dom, || {
+            loop {
+                match self.tokenizer.feed(&self.input) {
+                    TokenizerResult::Script(element) => return Pause::Script { element, line: sink.script_line() },
+                    TokenizerResult::Done => return Pause::OutOfInput,
+                    TokenizerResult::EncodingIndicator(_) => {}
+                }
+            }
+        })
+    }
+
+    /// Parses the rest with no pauses, and closes what is open.
+    pub fn finish(self, dom: &mut Dom) {
+        while self.resume(dom) != Pause::OutOfInput {}
+        self.tokenizer.sink.sink.lend(dom, || self.tokenizer.end());
+    }
+}
+
+impl Dom {
+    pub fn parse_document(&mut self, document: Document, html: &str) -> NodeId {
+        let document = self.create_document(document);
+        Parser::new(self, document, html).finish(self);
+        document
+    }
+
+    /// Parses markup as if it stood in the element `context`, and gives a fragment.
+    pub fn parse_fragment(&mut self, context: NodeId, html: &str) -> NodeId {
+        let document = self.document_of(self.element(context).and_then(|it| it.template_contents).unwrap_or(context));
+        let (scripting_enabled, quirks_mode) = (self.document(document).runs_scripts, self.document(context).quirks);
+        let options = TreeBuilderOpts { scripting_enabled, quirks_mode, ..Default::default() };
+        let form = self.lineage(context).find(|&node| self.html_name(node) == "form");
+        let (scratch, fragment) = (self.create(document, Data::FRAGMENT), self.create(document, Data::FRAGMENT));
+
+        let sink = Sink::new(document, Some(scratch));
+        sink.swap(self);
+        let builder = TreeBuilder::new_for_fragment(sink, context, form, options);
+        let initial_state = Some(builder.tokenizer_state_for_context_elem(scripting_enabled));
+        builder.sink.swap(self);
+
+        let options = TokenizerOpts { initial_state, discard_bom: false, ..Default::default() };
+        Parser::over(Tokenizer::new(builder, options), html).finish(self);
+        for child in self.first_child(scratch).into_iter().flat_map(|root| self.children(root)).collect::<Vec<_>>() {
+            self.move_unobserved(fragment, child, None);
+        }
+        fragment
+    }
+}

@@ -1,0 +1,44 @@
+//! The DOM as a model: it knows no JavaScript engine, and runs no script.
+//!
+//! A [`Dom`] holds every node of every document that one engine can reach, and a [`NodeId`] names one. Each change is
+//! queued as a [`Change`], for the bindings to act on once the operation has returned. No algorithm here recurses over
+//! the tree, so its depth is no danger.
+//!
+//! ```
+//! use extsim_dom::{Document, Dom, Selectors};
+//!
+//! let mut dom = Dom::default();
+//! let document = dom.parse_document(Document::html("http://a.test/".parse()?), "<p>one<p class=last>two");
+//! let last = dom.query(document, &Selectors::parse("p.last")?).next().unwrap();
+//! dom.set_text_content(last, "2 > 1");
+//! assert_eq!(dom.inner_html(dom.body(document).unwrap()), r#"<p>one</p><p class="last">2 &gt; 1</p>"#);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod attributes;
+mod change;
+mod clone;
+mod collect;
+mod document;
+mod dom;
+mod error;
+mod html;
+mod mutation;
+pub mod names;
+mod node;
+mod selector;
+mod shadow;
+mod text;
+mod walk;
+
+pub use change::Change;
+pub use collect::Pin;
+pub use document::Document;
+pub use dom::Dom;
+pub use error::{DomError, Result};
+pub use html::{Parser, Pause};
+pub use html5ever::tree_builder::QuirksMode;
+pub use html5ever::{LocalName, Namespace, QualName, local_name, ns};
+pub use node::{Attribute, Data, Element, NodeId, Shadow};
+pub use selector::Selectors;
+pub use text::{utf16_len, utf16_offset};
