@@ -1,6 +1,6 @@
 //! WebIDL interfaces as static tables.
 
-use crate::Kept;
+use crate::{Kept, Properties};
 use crate::call::{Call, Native, Site, named};
 use crate::convert::caught;
 use crate::lazy::define_lazy;
@@ -115,7 +115,9 @@ pub struct Interface {
     parent: Option<&'static Interface>,
     constructor: Option<(u8, Native)>,
     members: &'static [Member],
+    mixins: &'static [&'static [Member]],
     statics: &'static [Member],
+    properties: Option<&'static Properties>,
     finish: Option<Finish>,
 }
 
@@ -123,10 +125,13 @@ pub struct Interface {
 #[derive(Default)]
 struct Built(RefCell<BTreeMap<*const Interface, (Kept, Kept)>>);
 
+#[derive(Default)]
+struct Traps(RefCell<BTreeMap<*const Properties, Kept>>);
+
 impl Interface {
     /// An interface with no members, whose constructor throws "Illegal constructor".
     pub const fn new(name: &'static str) -> Interface {
-        Interface { name, parent: None, constructor: None, members: &[], statics: &[], finish: None }
+        Interface { name, parent: None, constructor: None, members: &[], mixins: &[], statics: &[], properties: None, finish: None }
     }
 
     #[must_use]
@@ -143,6 +148,18 @@ impl Interface {
     #[must_use]
     pub const fn members(self, members: &'static [Member]) -> Interface {
         Interface { members, ..self }
+    }
+
+    /// More members, from tables that other modules keep or that several interfaces share.
+    #[must_use]
+    pub const fn mixins(self, mixins: &'static [&'static [Member]]) -> Interface {
+        Interface { mixins, ..self }
+    }
+
+    /// Gives its instances, and those of its descendants, indexed or named properties.
+    #[must_use]
+    pub const fn properties(self, properties: &'static Properties) -> Interface {
+        Interface { properties: Some(properties), ..self }
     }
 
     #[must_use]
@@ -162,6 +179,20 @@ impl Interface {
 
     pub(crate) fn inherits(&self, ancestor: &Interface) -> bool {
         std::ptr::eq(self, ancestor) || self.parent.is_some_and(|parent| parent.inherits(ancestor))
+    }
+
+    pub(crate) fn own_or_inherited_properties(&self) -> Option<&'static Properties> {
+        self.properties.or_else(|| self.parent?.own_or_inherited_properties())
+    }
+
+    pub(crate) fn trap<'js>(&self, ctx: &Ctx<'js>) -> Result<Option<Value<'js>>> {
+        let Some(properties) = self.own_or_inherited_properties() else { return Ok(None) };
+        let (traps, key) = (state::<Traps>(ctx), std::ptr::from_ref(properties));
+        if !traps.0.borrow().contains_key(&key) {
+            let trap = Kept::new(ctx, properties.trap(ctx)?);
+            traps.0.borrow_mut().insert(key, trap);
+        }
+        traps.0.borrow()[&key].value(ctx).map(Some)
     }
 
     /// Makes it a lazy global.
@@ -211,7 +242,7 @@ impl Interface {
             prototype.set_prototype(Some(&parent.prototype(ctx)?))?;
         }
         raw::define(&class, "prototype", prototype.clone().into_value(), Attributes::FIXED)?;
-        for member in self.members {
+        for member in self.members.iter().chain(self.mixins.iter().copied().flatten()) {
             member.define(&prototype, self.name, Some(self))?;
             if matches!(member.kind, Kind::Constant(_)) {
                 member.define(&class, self.name, None)?;

@@ -57,6 +57,7 @@ mod kept;
 mod lazy;
 mod module;
 mod problem;
+mod properties;
 #[allow(unsafe_code)]
 mod raw;
 mod realm;
@@ -74,7 +75,8 @@ pub use kept::Kept;
 pub use lazy::define_lazy;
 pub use module::{Module, ModuleKind, ModuleLoader, load_module, load_module_source, set_module_loader};
 pub use problem::{Problem, Reporter, Uncaught, Verdict, describe, report, set_reporter};
-pub use raw::{Attributes, Host, buffer_bytes, define, own_value, queue_microtask, write_buffer};
+pub use properties::Properties;
+pub use raw::{Attributes, Host, WeakHost, buffer_bytes, define, own_value, queue_microtask, write_buffer};
 pub use raw::{Snapshot, class_name, new_fallback, new_view};
 pub use realm::{Outcome, Realm, RealmId, RealmOptions, Sources, realm_id};
 pub use rquickjs;

@@ -3,7 +3,7 @@
 use crate::scope::{Kind, Scope};
 use crate::singleton::singleton;
 use crate::{
-    abort, base64, clone, console, crypto, encoding, event, exception, fetch, locale, location, navigator, page,
+    abort, base64, clone, console, crypto, dom, encoding, event, exception, fetch, locale, location, navigator, page,
     performance, report, timers, url, url_search_params, worker,
 };
 use extsim_browser::net::origin_of;
@@ -92,12 +92,9 @@ static GLOBALS: &[(Exposed, Global)] = &[
     (Worker, Lazy("serviceWorker", |ctx| singleton(ctx, &worker::SERVICE_WORKER))),
     (Window, Class(&location::LOCATION)),
     (Window, Class(&navigator::NAVIGATOR)),
-    (Window, Class(&page::DOCUMENT)),
-    (Window, Class(&page::HTML_DOCUMENT)),
-    (Window, Class(&page::NODE)),
     (Window, Class(&page::WINDOW)),
     (Window, Lazy("closed", |ctx| false.into_js(ctx))),
-    (Window, Lazy("document", |ctx| singleton(ctx, &page::HTML_DOCUMENT))),
+    (Window, Lazy("document", |ctx| dom::wrap(ctx, page::Page::of(ctx).expect("it is a window").document()).map(Into::into))),
     (Window, Lazy("frameElement", |ctx| rquickjs::Null.into_js(ctx))),
     (Window, Lazy("frames", global_object)),
     (Window, Lazy("name", |ctx| "".into_js(ctx))),
@@ -134,10 +131,8 @@ impl Global {
 
 /// The interface of this name, if it is simulated.
 pub fn class(name: &str) -> Option<&'static Interface> {
-    GLOBALS.iter().find_map(|(_, global)| match global {
-        Class(interface) if interface.name() == name => Some(*interface),
-        _ => None,
-    })
+    let listed = GLOBALS.iter().filter_map(|(_, global)| if let Class(interface) = global { Some(interface) } else { None });
+    listed.chain(dom::CLASSES.iter().copied().flatten()).copied().find(|interface| interface.name() == name)
 }
 
 pub fn install(ctx: &Ctx<'_>, scope: &Scope) -> Result<()> {
@@ -149,7 +144,7 @@ pub fn install(ctx: &Ctx<'_>, scope: &Scope) -> Result<()> {
     for (exposed, global) in GLOBALS {
         let is_here = match &scope.kind {
             Kind::ServiceWorker(_) => *exposed != Window,
-            Kind::Window(_) => *exposed != Worker,
+            Kind::Window(..) => *exposed != Worker,
             Kind::Bare(chosen) => *exposed == Everywhere && chosen.iter().any(|name| name == global.name()),
         };
         if is_here {
@@ -159,7 +154,8 @@ pub fn install(ctx: &Ctx<'_>, scope: &Scope) -> Result<()> {
     }
     let interface = match scope.kind {
         Kind::ServiceWorker(_) => &worker::GLOBAL_SCOPE,
-        Kind::Window(_) => {
+        Kind::Window(..) => {
+            dom::CLASSES.iter().copied().flatten().try_for_each(|class| class.expose(ctx))?;
             define_members(&object, "Window", &[location::ATTRIBUTE])?;
             &page::WINDOW
         }

@@ -55,8 +55,8 @@ impl Guest {
             return Err(Dead(problem.failure));
         }
         let guest = Guest(Rc::new(Inner { realm, engine: engine.clone(), host, url }));
-        if let Kind::Window(page) = &scope.kind {
-            page.add_world(&guest);
+        if let Kind::Window(page, world) = &scope.kind {
+            page.add_world(*world, &guest);
         }
         Ok(guest)
     }
@@ -100,6 +100,10 @@ impl Guest {
     /// Whether its engine has gone past a limit, and so runs nothing more.
     pub fn is_dead(&self) -> bool {
         self.0.engine.death().is_some()
+    }
+
+    pub(crate) fn engine(&self) -> &Engine {
+        &self.0.engine
     }
 
     pub fn realm(&self) -> &Realm {

@@ -10,6 +10,7 @@ pub mod chrome;
 mod clone;
 mod console;
 mod crypto;
+mod dom;
 mod encoding;
 mod event;
 mod exception;

@@ -2,6 +2,7 @@
 
 use crate::page::Page;
 use crate::worker::Stage;
+use extsim_package::World;
 use extsim_realm::try_state;
 use rquickjs::Ctx;
 use std::rc::Rc;
@@ -30,7 +31,7 @@ pub enum Policy {
 pub(crate) enum Kind {
     /// With the stage at which its script runs.
     ServiceWorker(Stage),
-    Window(Page),
+    Window(Page, World),
     Bare(Vec<String>),
 }
 
@@ -50,8 +51,8 @@ impl Scope {
     }
 
     /// One world of a page. All the worlds of a page share one engine.
-    pub fn window(page: &Page) -> Scope {
-        Scope::new(Kind::Window(page.clone()), page.url().clone())
+    pub fn window(page: &Page, world: World) -> Scope {
+        Scope::new(Kind::Window(page.clone(), world), page.url().clone())
     }
 
     /// A plain global object that has only the named web globals, such as `console` and `setTimeout`.
@@ -92,12 +93,16 @@ impl Scope {
 
     /// As [`url`](Scope::url), with the fragment that a document has moved to since.
     pub(crate) fn location(&self) -> Url {
-        if let Kind::Window(page) = &self.kind { page.location() } else { self.url.clone() }
+        if let Kind::Window(page, _) = &self.kind { page.location() } else { self.url.clone() }
     }
 
     /// What relative URLs are resolved against.
     pub fn base_url(&self) -> Url {
-        if let Kind::Window(page) = &self.kind { page.base_url() } else { &self.url }.clone()
+        if let Kind::Window(page, _) = &self.kind { page.base_url() } else { self.url.clone() }
+    }
+
+    pub(crate) fn world(&self) -> World {
+        if let Kind::Window(_, world) = self.kind { world } else { World::Main }
     }
 
     pub fn is_service_worker(&self) -> bool {

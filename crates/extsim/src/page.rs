@@ -65,7 +65,7 @@ impl PageRunner {
         if !self.worlds.contains_key(&world) && !self.is_dead() {
             let context = Context::new(&self.hub, ContextId { owner: self.owner, world }, self.page.url().clone());
             let engine = self.engine.get_or_init(|| Engine::new(self.hub.limits));
-            let scope = context.restrict(Scope::window(&self.page));
+            let scope = context.restrict(Scope::window(&self.page, world));
             let guest = context.adopt(Guest::new(engine, context.clone(), scope))?;
             self.worlds.insert(world, (context, guest));
         }
@@ -167,6 +167,7 @@ impl Runner for PageRunner {
         if let Some((_, guest)) = self.worlds.get(&world) {
             guest.run(task);
         }
+        self.page.tidy();
         self.report_title();
     }
 

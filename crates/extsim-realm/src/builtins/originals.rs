@@ -5,6 +5,10 @@ use crate::state::{set_state, try_state};
 use rquickjs::{Array, Ctx, FromJs, Object, Result};
 
 const PATHS: &[&str] = &[
+    "Array.prototype.entries",
+    "Array.prototype.forEach",
+    "Array.prototype.keys",
+    "Array.prototype.values",
     "DataView",
     "Error",
     "EvalError",

@@ -1,15 +1,16 @@
 //! Objects that carry Rust data.
 
-use super::{borrow, give, own, property, ptr};
+use super::{borrow, exotic, give, own, property, ptr, runtime_of};
+use crate::Properties;
 use crate::engine::Core;
 use crate::interface::Interface;
 use crate::realm::RealmData;
 use rquickjs::{Ctx, Error, IntoJs, Object, Result, Value, qjs};
 use std::any::Any;
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::cell::{OnceCell, RefCell};
+use std::rc::{Rc, Weak};
 
-/// Past the classes of QuickJS and rquickjs. Objects with indexed or named getters will need a class of their own.
+/// Past the classes of QuickJS and rquickjs.
 pub(super) const CLASS: qjs::JSClassID = 90;
 
 struct Record {
@@ -17,6 +18,25 @@ struct Record {
     payload: Rc<dyn Any>,
     /// Never borrowed across a call that could collect garbage.
     slots: RefCell<Vec<qjs::JSValue>>,
+    /// The function that answers for its interface's [`Properties`], or `undefined`.
+    trap: qjs::JSValue,
+    /// Tells a [`WeakHost`] that the object is still there.
+    life: OnceCell<Rc<()>>,
+}
+
+/// Refers to a [`Host`] without keeping it alive. It may be dropped at any time.
+pub struct WeakHost {
+    life: Weak<()>,
+    object: qjs::JSValue,
+    runtime: *mut qjs::JSRuntime,
+}
+
+impl WeakHost {
+    /// `None` once the object has been freed, or in another engine.
+    pub fn upgrade<'js>(&self, ctx: &Ctx<'js>) -> Option<Host<'js>> {
+        let is_alive = self.life.strong_count() > 0 && runtime_of(ctx) == self.runtime;
+        is_alive.then(|| Host::of(&unsafe { borrow(ctx, self.object) }))?
+    }
 }
 
 /// An object with a Rust payload and numbered slots for JavaScript values. Scripts see neither. The collector traces
@@ -37,8 +57,11 @@ impl<'js> Host<'js> {
         payload: Rc<dyn Any>,
     ) -> Result<Host<'js>> {
         let prototype = prototype.map_or(qjs::JS_NULL, |prototype| prototype.as_raw());
-        let object: Object = unsafe { own(ctx, qjs::JS_NewObjectProtoClass(ptr(ctx), prototype, CLASS)) }?.get()?;
-        let record = Box::into_raw(Box::new(Record { interface, payload, slots: RefCell::default() }));
+        let trap = interface.map(|interface| interface.trap(ctx)).transpose()?.flatten();
+        let class = if trap.is_some() { exotic::CLASS } else { CLASS };
+        let object: Object = unsafe { own(ctx, qjs::JS_NewObjectProtoClass(ptr(ctx), prototype, class)) }?.get()?;
+        let (trap, slots, life) = (trap.map_or(qjs::JS_UNDEFINED, |it| give(&it)), RefCell::default(), OnceCell::new());
+        let record = Box::into_raw(Box::new(Record { interface, payload, slots, trap, life }));
         unsafe { qjs::JS_SetOpaque(object.as_raw(), record.cast()) };
         Ok(Host { object, record })
     }
@@ -97,6 +120,11 @@ impl<'js> Host<'js> {
         unsafe { qjs::JS_FreeValue(ptr(self.object.ctx()), old) };
     }
 
+    pub fn downgrade(&self) -> WeakHost {
+        let life = Rc::downgrade(self.record().life.get_or_init(Rc::default));
+        WeakHost { life, object: self.object.as_raw(), runtime: runtime_of(self.object.ctx()) }
+    }
+
     pub fn object(&self) -> &Object<'js> {
         &self.object
     }
@@ -129,7 +157,15 @@ impl<'js> IntoJs<'js> for Host<'js> {
 }
 
 fn record_of(value: qjs::JSValue) -> Option<*const Record> {
-    Some(unsafe { qjs::JS_GetOpaque(value, CLASS) }.cast_const().cast::<Record>()).filter(|record| !record.is_null())
+    let record = |class| unsafe { qjs::JS_GetOpaque(value, class) }.cast_const().cast::<Record>();
+    [CLASS, exotic::CLASS].into_iter().map(record).find(|record| !record.is_null())
+}
+
+/// The trap of an object of the exotic class, and what it stands for.
+pub(super) fn trap_of<'js>(object: &Value<'js>) -> (Value<'js>, &'static Properties) {
+    let record = unsafe { &*record_of(object.as_raw()).expect("an exotic object is a host") };
+    let properties = record.interface.and_then(Interface::own_or_inherited_properties).expect("it has a trap");
+    (unsafe { borrow(object.ctx(), record.trap) }, properties)
 }
 
 /// The host object that holds a realm's data. It sits in the context's place for this class's prototype, which is
@@ -151,24 +187,22 @@ pub(super) fn set_anchor(ctx: &Ctx<'_>, data: Rc<RealmData>) {
 /// # Safety
 /// `runtime` is alive.
 pub(super) unsafe fn register(runtime: *mut qjs::JSRuntime) {
-    let class = qjs::JSClassDef {
-        class_name: c"Object".as_ptr(),
-        finalizer: Some(finalize),
-        gc_mark: Some(mark),
-        call: None,
-        exotic: std::ptr::null_mut(),
-    };
-    assert_eq!(unsafe { qjs::JS_NewClass(runtime, CLASS, &raw const class) }, 0, "the class ID is free");
+    for (id, exotic) in [(CLASS, std::ptr::null_mut()), (exotic::CLASS, (&raw const exotic::METHODS).cast_mut())] {
+        let (class_name, call) = (c"Object".as_ptr(), None);
+        let class = qjs::JSClassDef { class_name, finalizer: Some(finalize), gc_mark: Some(mark), call, exotic };
+        assert_eq!(unsafe { qjs::JS_NewClass(runtime, id, &raw const class) }, 0, "the class ID is free");
+    }
 }
 
 unsafe extern "C" fn finalize(runtime: *mut qjs::JSRuntime, object: qjs::JSValue) {
     let Some(record) = record_of(object) else { return };
     unsafe {
-        Box::from_raw(record.cast_mut()).slots.take().into_iter().for_each(|slot| qjs::JS_FreeValueRT(runtime, slot))
+        let Record { slots, trap, .. } = *Box::from_raw(record.cast_mut());
+        slots.take().into_iter().chain([trap]).for_each(|slot| qjs::JS_FreeValueRT(runtime, slot))
     }
 }
 
 unsafe extern "C" fn mark(runtime: *mut qjs::JSRuntime, object: qjs::JSValue, mark: qjs::JS_MarkFunc) {
     let Some(record) = record_of(object) else { return };
-    unsafe { (*record).slots.borrow().iter().for_each(|slot| qjs::JS_MarkValue(runtime, *slot, mark)) }
+    unsafe { (*record).slots.borrow().iter().chain([&(*record).trap]).for_each(|slot| qjs::JS_MarkValue(runtime, *slot, mark)) }
 }

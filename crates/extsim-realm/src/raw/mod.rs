@@ -5,6 +5,7 @@
 
 mod allocator;
 mod compiler;
+mod exotic;
 mod fallback;
 mod function;
 mod host;
@@ -19,10 +20,11 @@ mod structure;
 mod value;
 
 pub(crate) use compiler::{Bytecode, Goal, compile};
+pub(crate) use exotic::Question;
 pub use fallback::new_fallback;
 pub use function::queue_microtask;
 pub(crate) use function::{body, call, new_function};
-pub use host::Host;
+pub use host::{Host, WeakHost};
 pub(crate) use host::anchor;
 pub(crate) use module::{evaluate_module, on_rejection};
 pub(crate) use probe::{recorded_stack, recorded_stack_value, take_throw_stack};

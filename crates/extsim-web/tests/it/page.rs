@@ -1,11 +1,12 @@
 use crate::support::{Fixture, url};
 use extsim_realm::{Engine, Limits};
+use extsim_package::World;
 use extsim_web::{Page, Scope};
 
 /// A page at `http://a.test/dir/`, with two worlds.
 pub fn open(html: &str) -> (Page, [Fixture; 2]) {
     let (engine, page) = (Engine::new(Limits::default()), Page::new(url("http://a.test/dir/"), html));
-    let worlds = [(); 2].map(|()| Fixture::new(&engine, Scope::window(&page)));
+    let worlds = [World::Main, World::Isolated].map(|world| Fixture::new(&engine, Scope::window(&page, world)));
     (page, worlds)
 }
 

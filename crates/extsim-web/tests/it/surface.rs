@@ -1,6 +1,7 @@
 use crate::page::open;
 use crate::support::{Fixture, run, url};
 use extsim_realm::{Engine, Limits};
+use extsim_package::World;
 use extsim_web::{Page, Scope};
 
 #[test]
@@ -49,7 +50,7 @@ fn only_a_secure_page_has_the_secure_features() {
     for (address, expected) in
         [("http://a.test/", "false false"), ("https://a.test/", "true true"), ("http://localhost/", "true true")]
     {
-        let page = Fixture::new(&Engine::new(Limits::default()), Scope::window(&Page::new(url(address), "")));
+        let page = Fixture::new(&Engine::new(Limits::default()), Scope::window(&Page::new(url(address), ""), World::Main));
         assert_eq!(page.run("console.log('caches' in self, 'clipboard' in navigator)"), [expected], "{address}");
     }
 }

@@ -1,0 +1,111 @@
+//! Markup in and out: `innerHTML` and its kin, and `DOMParser`.
+
+use super::element::ELEMENT;
+use super::native::{Output, mutate, string_or_empty, typed_arg};
+use super::{read, write};
+use crate::scope::Scope;
+use crate::unsupported;
+use extsim_dom::{Document, Dom, DomError, NodeId, names};
+use extsim_realm::{Call, Interface, Member};
+use rquickjs::{Result, Value};
+use std::rc::Rc;
+
+pub const INNER_HTML: Member = Member::accessor("innerHTML", |call| read(call, Dom::inner_html), set_inner_html);
+
+pub const OF_ELEMENT: &[Member] = &[
+    INNER_HTML,
+    Member::accessor("outerHTML", |call| read(call, Dom::outer_html), set_outer_html),
+    Member::method("insertAdjacentElement", 2, insert_adjacent_element),
+    Member::method("insertAdjacentHTML", 2, insert_adjacent_html),
+    Member::method("insertAdjacentText", 2, insert_adjacent_text),
+];
+
+pub static DOM_PARSER: Interface = Interface::new("DOMParser")
+    .constructor(0, |call| call.construct(Rc::new(())))
+    .members(&[Member::method("parseFromString", 2, parse_from_string)]);
+
+/// Parses markup that is to become the children of `parent`, whatever kind of node that is.
+pub(crate) fn parse_within(dom: &mut Dom, parent: NodeId, html: &str) -> NodeId {
+    let context = match dom.is_element(parent) && dom.html_name(parent) != "html" {
+        true => parent,
+        false => dom.create_element(dom.document_of(parent), names::html("body")),
+    };
+    dom.parse_fragment(context, html)
+}
+
+fn set_inner_html<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    let html = string_or_empty(call, 0)?;
+    write(call, |dom, node| {
+        let fragment = dom.parse_fragment(dom.host(node).unwrap_or(node), &html);
+        let parent = dom.element(node).and_then(|element| element.template_contents()).unwrap_or(node);
+        dom.replace_children(parent, Some(fragment))
+    })
+}
+
+fn refused(message: &str) -> DomError {
+    DomError::new("NoModificationAllowedError", message)
+}
+
+fn set_outer_html<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    let html = string_or_empty(call, 0)?;
+    write(call, |dom, element| match dom.parent(element) {
+        None => Ok(()),
+        Some(parent) if dom.node_type(parent) == 9 => {
+            Err(refused("This element's parent is of type '#document', which is not an element node."))
+        }
+        Some(parent) => {
+            let fragment = if dom.is_element(parent) { dom.parse_fragment(parent, &html) } else { parse_within(dom, parent, &html) };
+            dom.replace_child(parent, fragment, element)
+        }
+    })
+}
+
+/// The parent and the next sibling of what goes at a position. `None` if it is outside an element with no parent.
+fn adjacent(dom: &Dom, element: NodeId, position: &str) -> extsim_dom::Result<Option<(NodeId, Option<NodeId>)>> {
+    Ok(match &*position.to_ascii_lowercase() {
+        "beforebegin" => dom.parent(element).map(|parent| (parent, Some(element))),
+        "afterbegin" => Some((element, dom.first_child(element))),
+        "beforeend" => Some((element, None)),
+        "afterend" => dom.parent(element).map(|parent| (parent, dom.next_sibling(element))),
+        _ => {
+            let known = "'beforeBegin', 'afterBegin', 'beforeEnd', or 'afterEnd'";
+            return Err(DomError::new("SyntaxError", format!("The value provided ('{position}') is not one of {known}.")));
+        }
+    })
+}
+
+fn insert_adjacent(dom: &mut Dom, element: NodeId, position: &str, new: NodeId) -> extsim_dom::Result<Option<NodeId>> {
+    adjacent(dom, element, position)?.map(|(parent, next)| dom.insert_before(parent, new, next).map(|()| new)).transpose()
+}
+
+fn insert_adjacent_element<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    let (position, new) = (call.string(0)?, typed_arg(call, 1, &ELEMENT)?);
+    write(call, |dom, element| insert_adjacent(dom, element, &position, new))
+}
+
+fn insert_adjacent_text<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    let (position, text) = (call.string(0)?, call.string(1)?);
+    write(call, |dom, element| {
+        let new = dom.create_text(dom.document_of(element), text);
+        insert_adjacent(dom, element, &position, new).map(drop)
+    })
+}
+
+fn insert_adjacent_html<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    let (position, html) = (call.string(0)?, call.string(1)?);
+    write(call, |dom, element| {
+        let place = adjacent(dom, element, &position)?.filter(|&(parent, _)| dom.node_type(parent) != 9);
+        let (parent, next) = place.ok_or_else(|| refused("The element has no parent."))?;
+        let fragment = parse_within(dom, parent, &html);
+        dom.insert_before(parent, fragment, next)
+    })
+}
+
+fn parse_from_string<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    let (text, kind) = (call.string(0)?, call.string(1)?);
+    if kind != "text/html" {
+        return Err(unsupported(call.ctx(), &format!("DOMParser.parseFromString for {kind}")));
+    }
+    let document = Document::html(Scope::of(call.ctx()).location());
+    mutate(call, |dom| Ok(dom.parse_document(document, &text)))?.output(call.ctx())
+}

@@ -1,0 +1,57 @@
+//! The DOM, as scripts see it. The tree is `extsim-dom`'s; each world has wrappers of its own over it.
+//!
+//! A member is usually one line around [`read`] or [`write`]. Neither holds the tree while JavaScript runs: convert
+//! the arguments first. After a write, [`react`] passes the tree's changes to the modules that act on them. A script
+//! object that refers to a node keeps the node's wrapper in a slot, and Rust state keeps an `extsim_dom::Pin`.
+
+mod agent;
+mod attr;
+mod character_data;
+mod collect;
+mod collections;
+mod dataset;
+mod document;
+mod element;
+mod elements;
+mod markup;
+mod mixins;
+mod native;
+mod node;
+mod shadow;
+mod token_list;
+mod wrappers;
+
+pub(crate) use agent::Agent;
+pub(crate) use document::DOCUMENT;
+pub(crate) use native::{read, this, write};
+pub(crate) use node::NODE;
+pub(crate) use wrappers::{node_of, wrap};
+
+use extsim_dom::Change;
+use extsim_realm::Interface;
+use rquickjs::{Ctx, Result};
+
+/// The interfaces that a window has, one list for each module.
+#[rustfmt::skip]
+pub(crate) static CLASSES: &[&[&Interface]] = &[
+    &[&NODE, &element::ELEMENT, &dataset::DOM_STRING_MAP, &token_list::DOM_TOKEN_LIST, &markup::DOM_PARSER],
+    attr::CLASSES,
+    character_data::CLASSES,
+    collections::CLASSES,
+    document::CLASSES,
+    elements::CLASSES,
+    shadow::CLASSES,
+];
+
+type Reaction = for<'js> fn(&Ctx<'js>, &[Change]) -> Result<()>;
+
+/// What acts on changes to the tree, in order. Each may run scripts, which may change it again.
+#[rustfmt::skip]
+const REACTIONS: &[Reaction] = &[
+];
+
+/// Acts on the changes since the last call. `ctx` is the realm that made them.
+pub(crate) fn react(ctx: &Ctx<'_>) -> Result<()> {
+    let changes = Agent::of(ctx).dom_mut().take_changes();
+    REACTIONS.iter().filter(|_| !changes.is_empty()).try_for_each(|reaction| reaction(ctx, &changes))
+}
