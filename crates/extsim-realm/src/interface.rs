@@ -1,11 +1,11 @@
 //! WebIDL interfaces as static tables.
 
-use crate::{Kept, Properties};
 use crate::call::{Call, Native, Site, named};
 use crate::convert::caught;
 use crate::lazy::define_lazy;
 use crate::raw::{self, Attributes, Host};
 use crate::state::state;
+use crate::{Kept, Properties};
 use rquickjs::atom::PredefinedAtom;
 use rquickjs::{Ctx, Function, IntoJs, Object, Result, Value};
 use std::any::Any;
@@ -131,7 +131,16 @@ struct Traps(RefCell<BTreeMap<*const Properties, Kept>>);
 impl Interface {
     /// An interface with no members, whose constructor throws "Illegal constructor".
     pub const fn new(name: &'static str) -> Interface {
-        Interface { name, parent: None, constructor: None, members: &[], mixins: &[], statics: &[], properties: None, finish: None }
+        Interface {
+            name,
+            parent: None,
+            constructor: None,
+            members: &[],
+            mixins: &[],
+            statics: &[],
+            properties: None,
+            finish: None,
+        }
     }
 
     #[must_use]

@@ -94,7 +94,10 @@ static GLOBALS: &[(Exposed, Global)] = &[
     (Window, Class(&navigator::NAVIGATOR)),
     (Window, Class(&page::WINDOW)),
     (Window, Lazy("closed", |ctx| false.into_js(ctx))),
-    (Window, Lazy("document", |ctx| dom::wrap(ctx, page::Page::of(ctx).expect("it is a window").document()).map(Into::into))),
+    (
+        Window,
+        Lazy("document", |ctx| dom::wrap(ctx, page::Page::of(ctx).expect("it is a window").document()).map(Into::into)),
+    ),
     (Window, Lazy("frameElement", |ctx| rquickjs::Null.into_js(ctx))),
     (Window, Lazy("frames", global_object)),
     (Window, Lazy("name", |ctx| "".into_js(ctx))),
@@ -131,7 +134,8 @@ impl Global {
 
 /// The interface of this name, if it is simulated.
 pub fn class(name: &str) -> Option<&'static Interface> {
-    let listed = GLOBALS.iter().filter_map(|(_, global)| if let Class(interface) = global { Some(interface) } else { None });
+    let listed =
+        GLOBALS.iter().filter_map(|(_, global)| if let Class(interface) = global { Some(interface) } else { None });
     listed.chain(dom::CLASSES.iter().copied().flatten()).copied().find(|interface| interface.name() == name)
 }
 

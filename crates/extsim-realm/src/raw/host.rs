@@ -204,5 +204,12 @@ unsafe extern "C" fn finalize(runtime: *mut qjs::JSRuntime, object: qjs::JSValue
 
 unsafe extern "C" fn mark(runtime: *mut qjs::JSRuntime, object: qjs::JSValue, mark: qjs::JS_MarkFunc) {
     let Some(record) = record_of(object) else { return };
-    unsafe { (*record).slots.borrow().iter().chain([&(*record).trap]).for_each(|slot| qjs::JS_MarkValue(runtime, *slot, mark)) }
+    unsafe {
+        (*record)
+            .slots
+            .borrow()
+            .iter()
+            .chain([&(*record).trap])
+            .for_each(|slot| qjs::JS_MarkValue(runtime, *slot, mark))
+    }
 }

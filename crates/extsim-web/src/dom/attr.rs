@@ -15,7 +15,9 @@ pub const OF_ELEMENT: &[Member] = &[
     Member::getter("attributes", |call| part(call, &NAMED_NODE_MAP, "")),
     Member::method("getAttribute", 1, |call| value(call, Key::name(call)?)),
     Member::method("getAttributeNS", 2, |call| value(call, Key::namespaced(call)?)),
-    Member::method("getAttributeNames", 0, |call| read(call, |dom, it| all(dom, it).iter().map(|it| names::qualified(&it.name)).collect::<Vec<_>>())),
+    Member::method("getAttributeNames", 0, |call| {
+        read(call, |dom, it| all(dom, it).iter().map(|it| names::qualified(&it.name)).collect::<Vec<_>>())
+    }),
     Member::method("getAttributeNode", 1, |call| node(call, Key::name(call)?)),
     Member::method("getAttributeNodeNS", 2, |call| node(call, Key::namespaced(call)?)),
     Member::method("hasAttribute", 1, |call| exists(call, Key::name(call)?)),
@@ -126,7 +128,8 @@ fn remove_attribute_node<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let node = typed_arg(call, 0, &ATTR)?;
     write(call, |dom, element| {
         let name = name(dom, node).filter(|_| owner(dom, node) == Some(element)).cloned();
-        let name = name.ok_or_else(|| DomError::new("NotFoundError", "The node provided is owned by another element."))?;
+        let name =
+            name.ok_or_else(|| DomError::new("NotFoundError", "The node provided is owned by another element."))?;
         dom.set_attribute_ns(element, name, None);
         Ok(node)
     })
@@ -139,7 +142,9 @@ fn set_attribute<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 
 fn set_attribute_ns<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let (namespace, name, value) = (nullable_string(call, 0)?.unwrap_or_default(), call.string(1)?, call.string(2)?);
-    write(call, |dom, it| names::attribute_in(&namespace, &name).map(|name| dom.set_attribute_ns(it, name, Some(&value))))
+    write(call, |dom, it| {
+        names::attribute_in(&namespace, &name).map(|name| dom.set_attribute_ns(it, name, Some(&value)))
+    })
 }
 
 fn set_node<'js>(call: &Call<'js>) -> Result<Value<'js>> {

@@ -84,7 +84,8 @@ impl Agent {
 
     /// Gives the tops of the trees that scripts still hold.
     fn take_back(&self, ctx: &Ctx<'_>, groups: BTreeMap<NodeId, Group>) -> Result<BTreeSet<NodeId>> {
-        let survivors: Vec<_> = groups.iter().filter_map(|(&top, it)| Some((top, it, it.object.upgrade(ctx)?))).collect();
+        let survivors: Vec<_> =
+            groups.iter().filter_map(|(&top, it)| Some((top, it, it.object.upgrade(ctx)?))).collect();
         for (_, group, object) in &survivors {
             for (slot, &(world, node)) in group.members.iter().enumerate() {
                 let wrapper = Instance::of(&object.slot(slot)).expect("a group holds wrappers");

@@ -26,7 +26,8 @@ fn attribute_for(key: &str) -> Option<String> {
 }
 
 fn key_for(attribute: &str) -> Option<String> {
-    let mut parts = attribute.strip_prefix("data-").filter(|it| !it.contains(|it: char| it.is_ascii_uppercase()))?.split('-');
+    let mut parts =
+        attribute.strip_prefix("data-").filter(|it| !it.contains(|it: char| it.is_ascii_uppercase()))?.split('-');
     let first = parts.next()?.to_owned();
     Some(parts.fold(first, |key, part| match part.starts_with(|it: char| it.is_ascii_lowercase()) {
         true => key + &part[..1].to_ascii_uppercase() + &part[1..],
@@ -51,7 +52,9 @@ fn set<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let (key, value) = (call.string(0)?, call.string(1)?);
     let invalid = || throw(call, DomError::new("SyntaxError", format!("'{key}' is not a valid property name.")));
     let name = attribute_for(&key).ok_or_else(invalid)?;
-    write(call, |dom, element| names::check_attribute(&name).map(|name| dom.set_attribute(element, name, Some(&value))))?;
+    write(call, |dom, element| {
+        names::check_attribute(&name).map(|name| dom.set_attribute(element, name, Some(&value)))
+    })?;
     call.returns(true)
 }
 

@@ -13,24 +13,36 @@ pub static CLASSES: &[&Interface] = &[&DOCUMENT, &DOCUMENT_TYPE, &DOM_IMPLEMENTA
 pub static DOCUMENT: Interface = Interface::new("Document")
     .parent(&NODE)
     .constructor(0, |call| {
-        super::wrappers::construct(call, mutate(call, |dom| Ok(dom.create_document(Document::blank("application/xml"))))?)
+        super::wrappers::construct(
+            call,
+            mutate(call, |dom| Ok(dom.create_document(Document::blank("application/xml"))))?,
+        )
     })
     .members(&[
         Member::getter("URL", url),
         Member::getter("body", |call| read(call, Dom::body)),
         Member::getter("compatMode", |call| {
-            read(call, |dom, it| if dom.document(it).quirks == QuirksMode::Quirks { "BackCompat" } else { "CSS1Compat" })
+            read(
+                call,
+                |dom, it| if dom.document(it).quirks == QuirksMode::Quirks { "BackCompat" } else { "CSS1Compat" },
+            )
         }),
         Member::getter("contentType", |call| read(call, |dom, node| dom.document(node).content_type.clone())),
-        Member::getter("doctype", |call| read(call, |dom, node| dom.children(node).find(|&it| dom.node_type(it) == 10))),
+        Member::getter("doctype", |call| {
+            read(call, |dom, node| dom.children(node).find(|&it| dom.node_type(it) == 10))
+        }),
         Member::getter("documentElement", |call| read(call, Dom::document_element)),
         Member::getter("documentURI", url),
         Member::getter("head", |call| read(call, Dom::head)),
         Member::getter("implementation", |call| part(call, &DOM_IMPLEMENTATION, "")),
-        Member::accessor("title", |call| read(call, Dom::title), |call| {
-            let title = call.string(0)?;
-            write(call, |dom, document| Ok(dom.set_title(document, &title)))
-        }),
+        Member::accessor(
+            "title",
+            |call| read(call, Dom::title),
+            |call| {
+                let title = call.string(0)?;
+                write(call, |dom, document| Ok(dom.set_title(document, &title)))
+            },
+        ),
         Member::method("adoptNode", 1, adopt_node),
         Member::method("createAttribute", 1, create_attribute),
         Member::method("createComment", 1, |call| create(call, Data::Comment(call.string(0)?))),
@@ -44,12 +56,7 @@ pub static DOCUMENT: Interface = Interface::new("Document")
         }),
         Member::method("importNode", 1, import_node),
     ])
-    .mixins(&[
-        mixins::ELEMENTS_BY_NAME,
-        mixins::ELEMENT_BY_ID,
-        mixins::PARENT_NODE,
-        page::OF_DOCUMENT,
-    ])
+    .mixins(&[mixins::ELEMENTS_BY_NAME, mixins::ELEMENT_BY_ID, mixins::PARENT_NODE, page::OF_DOCUMENT])
     .finish(surface::complete);
 
 pub static HTML_DOCUMENT: Interface = Interface::new("HTMLDocument").parent(&DOCUMENT);
@@ -120,7 +127,9 @@ fn check_movable(dom: &Dom, node: NodeId, verb: &str) -> extsim_dom::Result<()> 
 
 fn import_node<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let node = node_arg(call, 0)?;
-    write(call, |dom, document| check_movable(dom, node, "imported").map(|()| dom.clone_node(node, document, call.boolean(1))))
+    write(call, |dom, document| {
+        check_movable(dom, node, "imported").map(|()| dom.clone_node(node, document, call.boolean(1)))
+    })
 }
 
 fn adopt_node<'js>(call: &Call<'js>) -> Result<Value<'js>> {

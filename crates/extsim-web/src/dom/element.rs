@@ -37,7 +37,9 @@ pub static ELEMENT: Interface = Interface::new("Element")
 
 /// The parts of an element's or an attribute's name.
 pub(super) const NAME: &[Member] = &[
-    Member::getter("namespaceURI", |call| read(call, |dom, it| Some(name(dom, it)?.ns.to_string()).filter(|it| !it.is_empty()))),
+    Member::getter("namespaceURI", |call| {
+        read(call, |dom, it| Some(name(dom, it)?.ns.to_string()).filter(|it| !it.is_empty()))
+    }),
     Member::getter("prefix", |call| read(call, |dom, node| Some(name(dom, node)?.prefix.as_ref()?.to_string()))),
     Member::getter("localName", |call| read(call, |dom, node| Some(name(dom, node)?.local.to_string()))),
 ];

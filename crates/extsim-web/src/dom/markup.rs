@@ -54,7 +54,11 @@ fn set_outer_html<'js>(call: &Call<'js>) -> Result<Value<'js>> {
             Err(refused("This element's parent is of type '#document', which is not an element node."))
         }
         Some(parent) => {
-            let fragment = if dom.is_element(parent) { dom.parse_fragment(parent, &html) } else { parse_within(dom, parent, &html) };
+            let fragment = if dom.is_element(parent) {
+                dom.parse_fragment(parent, &html)
+            } else {
+                parse_within(dom, parent, &html)
+            };
             dom.replace_child(parent, fragment, element)
         }
     })
@@ -69,13 +73,18 @@ fn adjacent(dom: &Dom, element: NodeId, position: &str) -> extsim_dom::Result<Op
         "afterend" => dom.parent(element).map(|parent| (parent, dom.next_sibling(element))),
         _ => {
             let known = "'beforeBegin', 'afterBegin', 'beforeEnd', or 'afterEnd'";
-            return Err(DomError::new("SyntaxError", format!("The value provided ('{position}') is not one of {known}.")));
+            return Err(DomError::new(
+                "SyntaxError",
+                format!("The value provided ('{position}') is not one of {known}."),
+            ));
         }
     })
 }
 
 fn insert_adjacent(dom: &mut Dom, element: NodeId, position: &str, new: NodeId) -> extsim_dom::Result<Option<NodeId>> {
-    adjacent(dom, element, position)?.map(|(parent, next)| dom.insert_before(parent, new, next).map(|()| new)).transpose()
+    adjacent(dom, element, position)?
+        .map(|(parent, next)| dom.insert_before(parent, new, next).map(|()| new))
+        .transpose()
 }
 
 fn insert_adjacent_element<'js>(call: &Call<'js>) -> Result<Value<'js>> {

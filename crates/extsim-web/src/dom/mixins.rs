@@ -14,15 +14,21 @@ use std::rc::Rc;
 const CACHED_SELECTORS: usize = 256;
 
 pub const PARENT_NODE: &[Member] = &[
-    Member::getter("children", |call| collections::own(call, &HTML_COLLECTION, "children", |dom, it| dom.child_elements(it).collect())),
+    Member::getter("children", |call| {
+        collections::own(call, &HTML_COLLECTION, "children", |dom, it| dom.child_elements(it).collect())
+    }),
     Member::getter("firstElementChild", |call| read(call, |dom, node| dom.child_elements(node).next())),
     Member::getter("lastElementChild", |call| read(call, |dom, node| dom.child_elements(node).last())),
     Member::getter("childElementCount", |call| read(call, |dom, node| dom.child_elements(node).count())),
     Member::method("append", 0, |call| place(call, |dom, parent, new| dom.append_child(parent, new))),
-    Member::method("prepend", 0, |call| place(call, |dom, parent, new| dom.insert_before(parent, new, dom.first_child(parent)))),
+    Member::method("prepend", 0, |call| {
+        place(call, |dom, parent, new| dom.insert_before(parent, new, dom.first_child(parent)))
+    }),
     Member::method("querySelector", 1, query_selector),
     Member::method("querySelectorAll", 1, query_selector_all),
-    Member::method("replaceChildren", 0, |call| place(call, |dom, parent, new| dom.replace_children(parent, Some(new)))),
+    Member::method("replaceChildren", 0, |call| {
+        place(call, |dom, parent, new| dom.replace_children(parent, Some(new)))
+    }),
 ];
 
 pub const CHILD_NODE: &[Member] = &[
@@ -33,8 +39,12 @@ pub const CHILD_NODE: &[Member] = &[
 ];
 
 pub const SIBLINGS: &[Member] = &[
-    Member::getter("previousElementSibling", |call| read(call, |dom, node| dom.earlier_siblings(node).find(|&it| dom.is_element(it)))),
-    Member::getter("nextElementSibling", |call| read(call, |dom, node| dom.later_siblings(node).find(|&it| dom.is_element(it)))),
+    Member::getter("previousElementSibling", |call| {
+        read(call, |dom, node| dom.earlier_siblings(node).find(|&it| dom.is_element(it)))
+    }),
+    Member::getter("nextElementSibling", |call| {
+        read(call, |dom, node| dom.later_siblings(node).find(|&it| dom.is_element(it)))
+    }),
 ];
 
 pub const ELEMENTS_BY_NAME: &[Member] = &[
@@ -81,7 +91,8 @@ fn elements_by_class_name<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let wanted = call.string(0)?;
     collections::descendants(call, &HTML_COLLECTION, move |dom, node| {
         let mut wanted = wanted.split_ascii_whitespace().peekable();
-        wanted.peek().is_some() && dom.element(node).is_some_and(|it| wanted.all(|name| it.classes().any(|own| own == name)))
+        wanted.peek().is_some()
+            && dom.element(node).is_some_and(|it| wanted.all(|name| it.classes().any(|own| own == name)))
     })
 }
 
@@ -107,7 +118,9 @@ fn nodes(call: &Call<'_>) -> Result<Vec<NodeId>> {
     let owner = this(call)?;
     let convert = |index| match node_of(&call.arg(index)) {
         Some(node) => Ok(node),
-        None => call.string(index).and_then(|text| mutate(call, |dom| Ok(dom.create_text(dom.document_of(owner), text)))),
+        None => {
+            call.string(index).and_then(|text| mutate(call, |dom| Ok(dom.create_text(dom.document_of(owner), text))))
+        }
     };
     (0..call.args().len()).map(convert).collect()
 }

@@ -22,7 +22,6 @@ mod token_list;
 mod wrappers;
 
 pub(crate) use agent::Agent;
-pub(crate) use document::DOCUMENT;
 pub(crate) use native::{read, this, write};
 pub(crate) use node::NODE;
 pub(crate) use wrappers::{node_of, wrap};

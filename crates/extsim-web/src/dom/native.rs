@@ -60,7 +60,11 @@ pub(crate) struct Part {
 }
 
 /// A getter for a [`Part`] of the node that it is called on.
-pub(crate) fn part<'js>(call: &Call<'js>, interface: &'static Interface, attribute: &'static str) -> Result<Value<'js>> {
+pub(crate) fn part<'js>(
+    call: &Call<'js>,
+    interface: &'static Interface,
+    attribute: &'static str,
+) -> Result<Value<'js>> {
     let (wrapper, node) = (call.host()?, this(call)?);
     super::wrappers::same_object(&wrapper, &format!("{} {attribute}", interface.name()), || {
         let part = interface.create(call.ctx(), std::rc::Rc::new(Part { node, attribute }))?;

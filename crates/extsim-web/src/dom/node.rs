@@ -25,16 +25,24 @@ pub static NODE: Interface = Interface::new("Node")
         Member::getter("nodeName", |call| read(call, Dom::node_name)),
         Member::getter("baseURI", |call| read(call, |dom, node| String::from(dom.base_url(node)))),
         Member::getter("isConnected", |call| read(call, Dom::is_connected)),
-        Member::getter("ownerDocument", |call| read(call, |dom, it| Some(dom.document_of(it)).filter(|&owner| owner != it))),
+        Member::getter("ownerDocument", |call| {
+            read(call, |dom, it| Some(dom.document_of(it)).filter(|&owner| owner != it))
+        }),
         Member::getter("parentNode", |call| read(call, Dom::parent)),
         Member::getter("parentElement", |call| read(call, Dom::parent_element)),
-        Member::getter("childNodes", |call| collections::own(call, &NODE_LIST, "childNodes", |dom, it| dom.children(it).collect())),
+        Member::getter("childNodes", |call| {
+            collections::own(call, &NODE_LIST, "childNodes", |dom, it| dom.children(it).collect())
+        }),
         Member::getter("firstChild", |call| read(call, Dom::first_child)),
         Member::getter("lastChild", |call| read(call, Dom::last_child)),
         Member::getter("previousSibling", |call| read(call, Dom::previous_sibling)),
         Member::getter("nextSibling", |call| read(call, Dom::next_sibling)),
         Member::accessor("nodeValue", node_value, |call| set_text(call, Dom::set_node_value)),
-        Member::accessor("textContent", |call| read(call, Dom::text_content), |call| set_text(call, Dom::set_text_content)),
+        Member::accessor(
+            "textContent",
+            |call| read(call, Dom::text_content),
+            |call| set_text(call, Dom::set_text_content),
+        ),
         Member::constant("ELEMENT_NODE", 1.0),
         Member::constant("ATTRIBUTE_NODE", 2.0),
         Member::constant("TEXT_NODE", 3.0),
@@ -104,7 +112,9 @@ fn replace_child<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 
 fn clone_node<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     write(call, |dom, node| match dom.data(node) {
-        Data::ShadowRoot { .. } => Err(extsim_dom::DomError::new("NotSupportedError", "ShadowRoot nodes are not clonable.")),
+        Data::ShadowRoot { .. } => {
+            Err(extsim_dom::DomError::new("NotSupportedError", "ShadowRoot nodes are not clonable."))
+        }
         _ => Ok(dom.clone_node(node, dom.document_of(node), call.boolean(0))),
     })
 }

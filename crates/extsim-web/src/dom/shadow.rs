@@ -45,13 +45,15 @@ fn is_open(dom: &Dom, root: NodeId) -> bool {
 
 fn attach_shadow<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let init = Arg::of(call, 0).dictionary("ShadowRootInit")?;
-    let missing = || call.type_error("Failed to read the 'mode' property from 'ShadowRootInit': Required member is undefined.");
+    let missing =
+        || call.type_error("Failed to read the 'mode' property from 'ShadowRootInit': Required member is undefined.");
     let shadow = Shadow {
         is_clonable: init.flag("clonable")?,
         delegates_focus: init.flag("delegatesFocus")?,
         is_open: init.one_of("mode", "ShadowRootMode", &["open", "closed"])?.ok_or_else(missing)? == "open",
         is_serializable: init.flag("serializable")?,
-        assigns_slots_manually: init.one_of("slotAssignment", "SlotAssignmentMode", &["manual", "named"])? == Some("manual"),
+        assigns_slots_manually: init.one_of("slotAssignment", "SlotAssignmentMode", &["manual", "named"])?
+            == Some("manual"),
         is_declarative: false,
     };
     write(call, |dom, host| dom.attach_shadow(host, shadow))

@@ -13,7 +13,9 @@ pub static DOM_TOKEN_LIST: Interface = Interface::new("DOMTokenList")
         Member::getter("length", |call| call.returns(tokens(call)?.len())),
         Member::accessor("value", text, |call| set_reflected(call, call.this_as::<Part>()?.attribute)),
         Member::method("add", 0, add),
-        Member::method("contains", 1, |call| call.string(0).and_then(|token| call.returns(tokens(call)?.contains(&token)))),
+        Member::method("contains", 1, |call| {
+            call.string(0).and_then(|token| call.returns(tokens(call)?.contains(&token)))
+        }),
         Member::method("item", 1, |call| item(call)?.map_or_else(|| call.null(), |token| call.returns(token))),
         Member::method("remove", 0, remove),
         Member::method("replace", 2, replace),

@@ -10,7 +10,9 @@ use rquickjs::{Ctx, Result};
 pub static WINDOW: Interface = Interface::new("Window").parent(&EVENT_TARGET).finish(surface::complete_global);
 
 pub const OF_DOCUMENT: &[Member] = &[
-    Member::getter("defaultView", |call| page(call)?.map_or_else(|| call.null(), |_| call.returns(call.ctx().globals()))),
+    Member::getter("defaultView", |call| {
+        page(call)?.map_or_else(|| call.null(), |_| call.returns(call.ctx().globals()))
+    }),
     Member::getter("hidden", |call| call.returns(!is_visible(call)?)),
     location::ATTRIBUTE,
     Member::getter("readyState", |call| call.returns(page(call)?.map_or("complete", |page| page.0.ready_state.get()))),
@@ -28,14 +30,18 @@ fn is_visible(call: &Call<'_>) -> Result<bool> {
 
 pub fn note_listener(target: &Instance<'_>, kind: &str) {
     let ctx = target.object().ctx();
-    if let Some(page) = Page::of(ctx).filter(|_| target.is(&dom::DOCUMENT) || target.is(&WINDOW)) {
+    if let Some(page) = Page::of(ctx).filter(|_| target.is(&dom::NODE) || target.is(&WINDOW)) {
         page.0.listening.borrow_mut().entry(kind.into()).or_default().insert(realm_id(ctx));
     }
 }
 
-/// The targets that an event passes, in the world that it was sent in.
+/// The targets that a script's event passes. One that another world would hear is refused, so that it is not lost.
 pub fn event_path<'js>(target: &Instance<'js>, kind: &str) -> Result<Vec<Instance<'js>>> {
     let ctx = target.object().ctx();
+    let is_heard_elsewhere = |page: Page| page.listening_for(kind).iter().any(|world| *world != realm_id(ctx));
+    if (target.is(&dom::NODE) || target.is(&WINDOW)) && Page::of(ctx).is_some_and(is_heard_elsewhere) {
+        return Err(crate::unsupported(ctx, "dispatchEvent to another world"));
+    }
     let Some(node) = dom::node_of(target.object()) else { return Ok(vec![target.clone()]) };
     let agent = Agent::of(ctx);
     let lineage: Vec<_> = agent.dom().lineage(node).collect();

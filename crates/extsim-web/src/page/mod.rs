@@ -5,14 +5,14 @@ mod bindings;
 pub(crate) use bindings::{OF_DOCUMENT, WINDOW, event_path, note_listener};
 
 use crate::dom::{self, Agent};
-use crate::scope::{Kind, Scope};
-use extsim_dom::{NodeId, Parser, Pause, Pin};
-use extsim_package::World;
-use rquickjs::Ctx;
 use crate::guest::{Guest, Inner};
+use crate::scope::{Kind, Scope};
 use crate::unsupported::unsupported_at;
 use extsim_browser::net::parse_url;
+use extsim_dom::{NodeId, Parser, Pause, Pin};
+use extsim_package::World;
 use extsim_realm::RealmId;
+use rquickjs::Ctx;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::rc::{Rc, Weak};
@@ -194,7 +194,8 @@ impl Page {
         let has = |name| dom.has_attribute(element, name);
         let kind = dom.attribute(element, "type").unwrap_or("").trim().to_ascii_lowercase();
         let subtype = kind.strip_prefix("text/").or(kind.strip_prefix("application/"));
-        let is_classic = kind.is_empty() || matches!(subtype, Some("javascript" | "x-javascript" | "ecmascript" | "x-ecmascript"));
+        let is_classic =
+            kind.is_empty() || matches!(subtype, Some("javascript" | "x-javascript" | "ecmascript" | "x-ecmascript"));
         let is_module = kind == "module";
         if !dom.is_connected(element) || !(is_module || (is_classic && !has("nomodule"))) {
             return None;

@@ -1,7 +1,7 @@
 use crate::support::{Fixture, WORKER_URL, run, url};
 use extsim_kernel::Event;
-use extsim_realm::{Engine, Limits};
 use extsim_package::World;
+use extsim_realm::{Engine, Limits};
 use extsim_web::{Page, Scope};
 
 #[test]
@@ -37,7 +37,8 @@ fn an_error_listener_that_throws_is_not_called_again() {
 #[test]
 fn a_rejection_goes_to_the_realm_that_owns_it() {
     let (engine, page) = (Engine::new(Limits::default()), Page::new(url("http://a.test/"), ""));
-    let [first, second] = [World::Main, World::Isolated].map(|world| Fixture::new(&engine, Scope::window(&page, world)));
+    let [first, second] =
+        [World::Main, World::Isolated].map(|world| Fixture::new(&engine, Scope::window(&page, world)));
     first.guest.run(|_| Ok(second.guest.run_script(page.url(), "Promise.reject('second')")));
     assert_eq!((first.settle(), second.settle()), (vec![], vec!["UnhandledRejection: second".to_owned()]));
 }

@@ -1,6 +1,7 @@
 mod chrome;
 mod console;
 mod data;
+mod dom;
 mod failures;
 mod fetch;
 mod page;

@@ -1,6 +1,6 @@
 use crate::support::{Fixture, url};
-use extsim_realm::{Engine, Limits};
 use extsim_package::World;
+use extsim_realm::{Engine, Limits};
 use extsim_web::{Page, Scope};
 
 /// A page at `http://a.test/dir/`, with two worlds.

@@ -1,14 +1,14 @@
 use crate::page::open;
 use crate::support::{Fixture, run, url};
-use extsim_realm::{Engine, Limits};
 use extsim_package::World;
+use extsim_realm::{Engine, Limits};
 use extsim_web::{Page, Scope};
 
 #[test]
 fn each_use_of_a_missing_feature_is_reported_by_name() {
     for (source, name) in [
         ("indexedDB.open('a')", "indexedDB.open"),
-        ("document.querySelector('a')", "document.querySelector"),
+        ("document.startViewTransition()", "document.startViewTransition"),
         ("document.appendChild()", "document.appendChild"),
         ("document.body", "document.body"),
         ("document.cookie = 'a=b'", "document.cookie"),
@@ -50,7 +50,8 @@ fn only_a_secure_page_has_the_secure_features() {
     for (address, expected) in
         [("http://a.test/", "false false"), ("https://a.test/", "true true"), ("http://localhost/", "true true")]
     {
-        let page = Fixture::new(&Engine::new(Limits::default()), Scope::window(&Page::new(url(address), ""), World::Main));
+        let page =
+            Fixture::new(&Engine::new(Limits::default()), Scope::window(&Page::new(url(address), ""), World::Main));
         assert_eq!(page.run("console.log('caches' in self, 'clipboard' in navigator)"), [expected], "{address}");
     }
 }
