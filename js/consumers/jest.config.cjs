@@ -1,0 +1,6 @@
+module.exports = {
+  cacheDirectory: "<rootDir>/.cache/jest",
+  roots: ["<rootDir>/jest"],
+  testRegex: "\\.test\\.cjs$",
+  watchman: false,
+};

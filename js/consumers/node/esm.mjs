@@ -1,0 +1,7 @@
+import { test } from "node:test";
+import * as wrappers from "@addon-core/browser";
+import * as harness from "extsim/harness";
+import * as executors from "extsim/harness/node";
+import scenarios from "../scenarios.cjs";
+
+scenarios(test, { ...harness, ...executors }, wrappers);
