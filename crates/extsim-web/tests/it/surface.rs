@@ -10,7 +10,7 @@ fn each_use_of_a_missing_feature_is_reported_by_name() {
         ("indexedDB.open('a')", "indexedDB.open"),
         ("document.startViewTransition()", "document.startViewTransition"),
         ("document.appendChild()", "document.appendChild"),
-        ("document.body", "document.body"),
+        ("document.wasDiscarded", "document.wasDiscarded"),
         ("document.cookie = 'a=b'", "document.cookie"),
         ("WebAssembly.instantiate()", "WebAssembly.instantiate"),
         ("new Intl.DateTimeFormat()", "Intl.DateTimeFormat"),
