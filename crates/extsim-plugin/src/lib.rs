@@ -40,6 +40,7 @@ pub mod data;
 pub mod data_schema;
 mod error;
 pub mod host;
+mod language;
 pub mod manifest;
 pub mod model;
 mod secrets;
@@ -56,6 +57,9 @@ const MODULES: &[(&str, model::Dispatch)] = &[
     ("parse", validators::dispatch),
     ("host", host::dispatch),
     ("commands", host::commands::dispatch),
+    ("language", language::dispatch),
+    ("providers", language::dispatch_hosted),
+    ("registry", language::dispatch_registry),
     ("ports", host::ports::dispatch),
     ("secrets", secrets::dispatch),
     ("settings", settings::dispatch),

@@ -13,3 +13,5 @@ export {
 export { PluginSdkError } from "./core/errors.js";
 export { createPluginHost } from "./host/host.js";
 export * from "./host/validators.js";
+export * from "./language/registries.js";
+export * from "./language/validators.js";

@@ -3,3 +3,5 @@
 export * from "./exports.js";
 export type * from "./core/types.js";
 export type * from "./host/types.js";
+export type * from "./language/data.js";
+export type * from "./language/types.js";

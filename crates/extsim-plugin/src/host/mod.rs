@@ -31,6 +31,7 @@ pub struct Host {
     plugins: Vec<Activation>,
     registrations: Vec<Registration>,
     commands: Vec<commands::Command>,
+    pub(crate) language: crate::language::Registry,
 }
 
 /// A command, a provider or a subscription. It ends with its activation.

@@ -20,7 +20,8 @@ pub struct Counts {
 
 impl Host {
     /// A registration has ended, alone or with its plugin. The operations that it owned have been aborted.
-    pub(super) fn on_unregistered(&mut self, registration: Id, _cx: &mut Context) {
+    pub(super) fn on_unregistered(&mut self, registration: Id, cx: &mut Context) {
+        self.language.unregister(cx, registration, self.disposed);
         self.commands.retain(|command| command.registration != registration);
     }
 
@@ -29,8 +30,8 @@ impl Host {
         cx.abort_where(&Code::Disposed.error("the host was disposed"), |_| true);
     }
 
-    fn counts(&mut self, _cx: &mut Context) -> Counts {
-        Counts::default()
+    fn counts(&mut self, cx: &mut Context) -> Counts {
+        self.language.counts(cx)
     }
 
     /// A line for each thing that is still open, which says who opened it.

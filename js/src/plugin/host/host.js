@@ -1,4 +1,5 @@
 import { Model, attempt, checkRuntime } from "../core/model.js";
+import { language } from "../language/hosted.js";
 import { Activations } from "./activation.js";
 import { commands } from "./commands.js";
 import { ports } from "./ports.js";
@@ -16,6 +17,7 @@ import { ports } from "./ports.js";
 /** @type {((host: HostCore) => Part)[]} Each is called once, in order, when a host is created. */
 const PARTS = [
   commands,
+  language,
   ports,
 ];
 

@@ -1,6 +1,7 @@
 import type { LANGUAGE_CAPABILITIES } from "../constants.js";
 import type { CallContext, Display, Disposable, JsonValue, MaybePromise, RequestOptions, Runtime, Scope } from "../core/types.js";
 import type { DataSchema } from "../data-schema/types.js";
+import type { LanguageContext, LanguageHost } from "../language/types.js";
 
 export type HostId = "test-host" | "workspace-host";
 
@@ -113,7 +114,7 @@ export interface BackendContext extends CallContext {
 export type Backend = (input: any, context: BackendContext) => MaybePromise<JsonValue | object>;
 
 /** A missing grant, a bad argument or an absent port throws. Any later failure rejects. */
-export interface PluginContext {
+export interface PluginContext extends LanguageContext {
   readonly host: { readonly id: HostId; readonly version: string; readonly protocolVersion: 1 };
   readonly pluginId: string;
   readonly scope: Scope;
@@ -161,7 +162,7 @@ export interface HostInspection {
   readonly timers: number;
 }
 
-export interface PluginHost {
+export interface PluginHost extends LanguageHost {
   /** The result ends this activation only, and not a later one of the same plugin. */
   activate(plugin: Plugin): Promise<Disposable>;
   deactivate(pluginId: string): void;
