@@ -4,7 +4,7 @@ use super::collections::spreadable;
 use super::element::{NAME, name};
 use super::native::{nullable_string, part, typed_arg, unsigned};
 use super::node::node_value;
-use super::{NODE, read, write};
+use super::{NODE, read, update, write};
 use extsim_dom::{Attribute, Data, Dom, DomError, NodeId, QualName, names};
 use extsim_realm::{Call, Interface, Member, Properties};
 use rquickjs::{Result, Value};
@@ -39,7 +39,7 @@ pub static ATTR: Interface = Interface::new("Attr")
         Member::getter("name", |call| read(call, Dom::node_name)),
         Member::accessor("value", node_value, |call| {
             let value = call.string(0)?;
-            write(call, |dom, node| Ok(dom.set_node_value(node, &value)))
+            update(call, |dom, node| dom.set_node_value(node, &value))
         }),
         Member::getter("ownerElement", |call| read(call, owner)),
         Member::getter("specified", |call| call.returns(true)),
@@ -110,7 +110,7 @@ fn node<'js>(call: &Call<'js>, key: Key) -> Result<Value<'js>> {
 }
 
 fn remove<'js>(call: &Call<'js>, key: Key) -> Result<Value<'js>> {
-    write(call, |dom, it| Ok(key.resolve(dom, it).map_or((), |name| dom.set_attribute_ns(it, name, None))))
+    update(call, |dom, it| key.resolve(dom, it).into_iter().for_each(|name| dom.set_attribute_ns(it, name, None)))
 }
 
 fn remove_item<'js>(call: &Call<'js>, key: Key) -> Result<Value<'js>> {

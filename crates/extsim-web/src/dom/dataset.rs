@@ -1,7 +1,7 @@
 //! `DOMStringMap`, a view of an element's `data-*` attributes.
 
 use super::native::throw;
-use super::{read, write};
+use super::{read, update, write};
 use extsim_dom::{DomError, names};
 use extsim_realm::{Call, Interface, Properties};
 use rquickjs::{Result, Value};
@@ -60,5 +60,5 @@ fn set<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 
 fn delete<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let name = attribute_for(&call.string(0)?);
-    write(call, |dom, element| Ok(name.map_or((), |name| dom.set_attribute(element, &name, None))))
+    update(call, |dom, element| name.iter().for_each(|name| dom.set_attribute(element, name, None)))
 }

@@ -2,7 +2,7 @@
 
 use super::collections::{self, NODE_LIST};
 use super::native::{Output, mutate, node_arg, nullable_string, part};
-use super::{NODE, mixins, read, write};
+use super::{NODE, mixins, read, update, write};
 use crate::{page, surface};
 use extsim_dom::{Data, Document, Dom, DomError, NodeId, QualName, QuirksMode, names, ns};
 use extsim_realm::{Call, Interface, Member};
@@ -40,7 +40,7 @@ pub static DOCUMENT: Interface = Interface::new("Document")
             |call| read(call, Dom::title),
             |call| {
                 let title = call.string(0)?;
-                write(call, |dom, document| Ok(dom.set_title(document, &title)))
+                update(call, |dom, document| dom.set_title(document, &title))
             },
         ),
         Member::method("adoptNode", 1, adopt_node),

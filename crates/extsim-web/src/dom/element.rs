@@ -3,7 +3,7 @@
 use super::mixins::{self, selectors};
 use super::native::part;
 use super::token_list::DOM_TOKEN_LIST;
-use super::{NODE, attr, markup, read, shadow, write};
+use super::{NODE, attr, markup, read, shadow, update};
 use crate::surface;
 use extsim_dom::{Data, Dom, NodeId, QualName};
 use extsim_realm::{Call, Interface, Member};
@@ -55,7 +55,7 @@ pub(crate) fn reflect<'js>(call: &Call<'js>, attribute: &str) -> Result<Value<'j
 
 pub(crate) fn set_reflected<'js>(call: &Call<'js>, attribute: &str) -> Result<Value<'js>> {
     let value = call.string(0)?;
-    write(call, |dom, element| Ok(dom.set_attribute(element, attribute, Some(&value))))
+    update(call, |dom, element| dom.set_attribute(element, attribute, Some(&value)))
 }
 
 fn matches<'js>(call: &Call<'js>) -> Result<Value<'js>> {

@@ -2,7 +2,7 @@
 
 use super::collections::{self, HTML_COLLECTION};
 use super::native::{mutate, throw};
-use super::{Agent, node_of, read, this, write};
+use super::{Agent, node_of, read, this, update, write};
 use extsim_dom::{Data, Dom, NodeId, Selectors, names};
 use extsim_realm::{Call, Member, state};
 use rquickjs::{Result, Value};
@@ -34,7 +34,7 @@ pub const PARENT_NODE: &[Member] = &[
 pub const CHILD_NODE: &[Member] = &[
     Member::method("after", 0, after),
     Member::method("before", 0, before),
-    Member::method("remove", 0, |call| write(call, |dom, node| Ok(dom.remove(node)))),
+    Member::method("remove", 0, |call| update(call, Dom::remove)),
     Member::method("replaceWith", 0, replace_with),
 ];
 

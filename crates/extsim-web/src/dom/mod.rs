@@ -22,7 +22,7 @@ mod token_list;
 mod wrappers;
 
 pub(crate) use agent::Agent;
-pub(crate) use native::{read, this, write};
+pub(crate) use native::{read, this, update, write};
 pub(crate) use node::NODE;
 pub(crate) use wrappers::{node_of, wrap};
 

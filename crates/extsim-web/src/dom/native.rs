@@ -45,8 +45,7 @@ impl<T: Output> Output for Vec<T> {
     }
 }
 
-/// The node that a member was called on. An object that belongs to a node, such as its `classList`, has the same payload
-/// type as [`Part`].
+/// The node that a member was called on, or that it is a [`Part`] of.
 pub(crate) fn this(call: &Call<'_>) -> Result<NodeId> {
     let host = call.host()?;
     host.payload::<Part>().map_or_else(|| call.this_as::<NodeId>().map(|node| *node), |part| Ok(part.node))
@@ -88,19 +87,23 @@ pub(crate) fn write<'js, T: Output>(
     mutate(call, |dom| change(dom, node))?.output(call.ctx())
 }
 
+/// As [`write`], for a change that cannot fail and gives nothing.
+pub(crate) fn update<'js>(call: &Call<'js>, change: impl FnOnce(&mut Dom, NodeId)) -> Result<Value<'js>> {
+    write(call, |dom, node| {
+        change(dom, node);
+        Ok(())
+    })
+}
+
 /// As [`write`], for a caller that is no node's member or has more to do.
 pub(crate) fn mutate<T>(call: &Call<'_>, change: impl FnOnce(&mut Dom) -> extsim_dom::Result<T>) -> Result<T> {
     let agent = Agent::of(call.ctx());
     let before = agent.dom().node_count();
     let result = change(&mut agent.dom_mut());
     let created = agent.dom().node_count() - before;
-    finish(call, created)?;
-    result.map_err(|error| throw(call, error))
-}
-
-fn finish(call: &Call<'_>, created: usize) -> Result<()> {
     charge(call.ctx(), created as u64 * STEPS_PER_NODE)?;
-    react(call.ctx())
+    react(call.ctx())?;
+    result.map_err(|error| throw(call, error))
 }
 
 pub(crate) fn throw(call: &Call<'_>, DomError { name, message }: DomError) -> Error {

@@ -2,7 +2,7 @@
 
 use super::collections::{self, NODE_LIST};
 use super::native::{node_arg, nullable_node_arg, nullable_string};
-use super::{read, write};
+use super::{read, update, write};
 use crate::event::EVENT_TARGET;
 use crate::idl::Arg;
 use crate::surface;
@@ -70,7 +70,7 @@ pub static NODE: Interface = Interface::new("Node")
         Member::method("insertBefore", 2, insert_before),
         Member::method("isEqualNode", 1, |call| relate(call, Dom::is_equal)),
         Member::method("isSameNode", 1, |call| relate(call, |_, a, b| a == b)),
-        Member::method("normalize", 0, |call| write(call, |dom, node| Ok(dom.normalize(node)))),
+        Member::method("normalize", 0, |call| update(call, Dom::normalize)),
         Member::method("removeChild", 1, remove_child),
         Member::method("replaceChild", 2, replace_child),
     ])
@@ -82,7 +82,7 @@ pub(super) fn node_value<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 
 fn set_text<'js>(call: &Call<'js>, set: fn(&mut Dom, NodeId, &str)) -> Result<Value<'js>> {
     let text = nullable_string(call, 0)?.unwrap_or_default();
-    write(call, |dom, node| Ok(set(dom, node, &text)))
+    update(call, |dom, node| set(dom, node, &text))
 }
 
 fn relate<'js>(call: &Call<'js>, test: fn(&Dom, NodeId, NodeId) -> bool) -> Result<Value<'js>> {

@@ -1,9 +1,9 @@
 //! `DOMTokenList`, a view of one attribute as a set of words.
 
+use super::Agent;
 use super::collections::iterable;
 use super::element::{reflect, set_reflected};
 use super::native::{Part, throw, unsigned};
-use super::{Agent, write};
 use extsim_dom::DomError;
 use extsim_realm::{Call, Interface, Member, Properties};
 use rquickjs::{Result, Value};
@@ -73,9 +73,9 @@ fn update<'js>(call: &Call<'js>, change: impl FnOnce(&mut Vec<String>)) -> Resul
     let (attribute, mut tokens) = (call.this_as::<Part>()?.attribute, tokens(call)?);
     change(&mut tokens);
     let value = without_repeats(tokens.iter().map(String::as_str)).join(" ");
-    write(call, |dom, element| {
+    super::update(call, |dom, element| {
         let is_needed = !value.is_empty() || dom.has_attribute(element, attribute);
-        Ok(dom.set_attribute(element, attribute, is_needed.then_some(&value)))
+        dom.set_attribute(element, attribute, is_needed.then_some(&value));
     })
 }
 

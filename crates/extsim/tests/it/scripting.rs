@@ -21,7 +21,8 @@ fn with_tab(html: &str, body: &str, seconds: u64) -> Run {
         "host_permissions": ["http://a.test/*"],
         "content_scripts": [{ "matches": ["http://a.test/*"], "js": ["declared.js"] }],
     });
-    let files = [("worker.js", &*worker), ("declared.js", "var declared = 1;"), ("dom.js", "document.startViewTransition();")];
+    let files =
+        [("worker.js", &*worker), ("declared.js", "var declared = 1;"), ("dom.js", "document.startViewTransition();")];
     let site = tempfile::tempdir().unwrap();
     std::fs::write(site.path().join("index.html"), html).unwrap();
     let mut options = Options::default();
@@ -41,9 +42,11 @@ fn a_throw_is_a_failure_and_a_rejection_is_a_warning() {
 
 #[test]
 fn a_script_that_stops_at_something_unsupported_has_no_result() {
-    for injection in
-        ["func: () => document.startViewTransition()", "func: async () => document.startViewTransition()", "files: ['dom.js', 'declared.js']"]
-    {
+    for injection in [
+        "func: () => document.startViewTransition()",
+        "func: async () => document.startViewTransition()",
+        "files: ['dom.js', 'declared.js']",
+    ] {
         let run = with_tab("", &format!("return inject({{ {injection} }});"), 1);
         assert!(matches!(run.logged()[..], [text] if text.starts_with("extsim does not simulate")), "{injection}");
         assert_eq!(run.errors(), [""; 0]);
