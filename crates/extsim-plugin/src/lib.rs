@@ -40,6 +40,7 @@ pub mod data;
 pub mod data_schema;
 mod error;
 pub mod host;
+mod jobs;
 mod language;
 pub mod manifest;
 pub mod model;
@@ -62,5 +63,11 @@ const MODULES: &[(&str, model::Dispatch)] = &[
     ("registry", language::dispatch_registry),
     ("ports", host::ports::dispatch),
     ("secrets", secrets::dispatch),
+    ("commandSecrets", secrets::command::dispatch),
     ("settings", settings::dispatch),
+    ("settingsPort", settings::port::dispatch),
+    ("jobs", jobs::dispatch),
+    ("job", jobs::run::dispatch),
+    ("jobStorage", jobs::storage::dispatch),
+    ("jobStore", jobs::storage::memory::dispatch),
 ];

@@ -5,3 +5,8 @@ export type * from "./core/types.js";
 export type * from "./host/types.js";
 export type * from "./language/data.js";
 export type * from "./language/types.js";
+export type * from "./data-schema/types.js";
+export type * from "./jobs/storage-types.js";
+export type * from "./jobs/types.js";
+export type * from "./secrets/types.js";
+export type * from "./settings/types.js";

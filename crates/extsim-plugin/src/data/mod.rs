@@ -1,6 +1,5 @@
 //! Values from JavaScript, and the checks that every part of the SDK shares.
 
-mod display;
 mod field;
 mod json;
 pub mod names;

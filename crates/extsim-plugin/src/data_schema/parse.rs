@@ -36,7 +36,7 @@ pub fn node(field: &Field, depth: usize, count: &mut usize) -> Result<Node> {
         _ => &["default", "enum"],
     };
     let shape = field.shape(&[&["type", "display"], keywords].concat())?;
-    shape.maybe("display", Field::display)?;
+    shape.maybe("display", crate::manifest::display)?;
 
     let kind = match type_name {
         "object" if is_secret => shape.get("format").one_of(&[SECRET_REFERENCE]).map(|_| Kind::SecretReference)?,

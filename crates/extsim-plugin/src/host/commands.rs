@@ -76,10 +76,15 @@ impl Host {
     }
 
     fn execute(&mut self, command: Command, input: Checked, options: CallOptions, cx: &mut Context) -> Result<Value> {
-        let Command { registration, activation, label, definition } = command;
+        let Command { registration, activation, label, definition } = command.clone();
         let owners = vec![activation, registration];
         let operation = Operation { pool: OPERATIONS, label, thrower: Thrower::Handler, options, owners };
-        let id = cx.begin(operation, move |_, _, output| definition.check_output(output?))?;
-        Ok(object! { "id": id, "registration": registration, "input": input.value })
+        cx.admit(&operation)?;
+        let secrets = self.open_secrets(&command, input.secrets, cx)?;
+        let id = cx.begin(operation, move |state, cx, output| {
+            state.get::<Host>()?.close_secrets(secrets, cx);
+            definition.check_output(output?)
+        })?;
+        Ok(object! { "id": id, "registration": registration, "input": input.value, "secrets": secrets })
     }
 }

@@ -32,6 +32,10 @@ pub struct Host {
     registrations: Vec<Registration>,
     commands: Vec<commands::Command>,
     pub(crate) language: crate::language::Registry,
+    /// For each plugin that has a settings port, whether the port has `subscribe`.
+    pub(crate) settings: std::collections::BTreeMap<String, bool>,
+    pub(crate) secrets: crate::secrets::command::CommandSecrets,
+    pub(crate) jobs: crate::jobs::Jobs,
 }
 
 /// A command, a provider or a subscription. It ends with its activation.

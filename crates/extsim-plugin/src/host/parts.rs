@@ -23,6 +23,7 @@ impl Host {
     pub(super) fn on_unregistered(&mut self, registration: Id, cx: &mut Context) {
         self.language.unregister(cx, registration, self.disposed);
         self.commands.retain(|command| command.registration != registration);
+        self.jobs.command_removed(registration, cx);
     }
 
     /// Every plugin has been deactivated.
@@ -31,14 +32,16 @@ impl Host {
     }
 
     fn counts(&mut self, cx: &mut Context) -> Counts {
-        self.language.counts(cx)
+        let mut counts = self.language.counts(cx);
+        self.count_jobs(&mut counts, cx);
+        counts
     }
 
     /// A line for each thing that is still open, which says who opened it.
     pub(super) fn describe_open_work(&self, cx: &Context) -> Vec<String> {
         let plugins = self.plugins.iter().map(|plugin| format!("plugin {:?} has not been deactivated", plugin.id()));
         let registrations = self.registrations.iter().map(|it| format!("{} is still registered", it.label));
-        plugins.chain(registrations).chain(cx.describe_operations()).collect()
+        plugins.chain(registrations).chain(cx.describe_operations()).chain(self.jobs.describe_checkpoints()).collect()
     }
 
     pub(super) fn inspect(&mut self, cx: &mut Context) -> Value {

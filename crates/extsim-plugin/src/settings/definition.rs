@@ -56,7 +56,7 @@ impl Definition {
 impl Setting {
     fn parse(key: &str, field: &Field) -> Result<Setting> {
         let shape = field.shape(&["schema", "scopes", "readOnly", "display"])?;
-        shape.maybe("display", Field::display)?;
+        shape.maybe("display", crate::manifest::display)?;
         let schema = shape.get("schema");
         let is_bare_node = schema.value.get("schemaVersion").is_undefined();
         let schema = if is_bare_node { DataSchema::parse_node(&schema) } else { DataSchema::parse(&schema) }?;

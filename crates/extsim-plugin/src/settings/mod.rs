@@ -2,6 +2,7 @@
 
 mod definition;
 mod layers;
+pub(crate) mod port;
 mod store;
 
 pub(crate) use layers::workspace_id;

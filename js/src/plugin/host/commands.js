@@ -1,5 +1,6 @@
 import { attempt } from "../core/model.js";
 import { ownValue } from "../core/wire.js";
+import { commandSecrets } from "../secrets/command.js";
 
 /** @import { HostCore, Part } from "./host.js" */
 
@@ -30,9 +31,10 @@ export function commands(host) {
 
 /**
  * @param {HostCore} host
- * @param {{registration: number, input: unknown}} run
- * @param {{signal: AbortSignal}} context
+ * @param {{registration: number, input: unknown, secrets?: number}} run
+ * @param {{signal: AbortSignal, job?: object}} context
  */
-export function callHandler(host, { registration, input }, context) {
-  return host.kept(registration)(input, Object.freeze(context));
+export function callHandler(host, { registration, input, secrets }, context) {
+  const lender = secrets && { secrets: commandSecrets(host, secrets, context.signal) };
+  return host.kept(registration)(input, Object.freeze({ ...context, ...lender }));
 }

@@ -1,5 +1,8 @@
 import { Model, attempt, checkRuntime } from "../core/model.js";
 import { language } from "../language/hosted.js";
+import { jobs } from "../jobs/host.js";
+import { secretPort } from "../secrets/command.js";
+import { settingsPorts } from "../settings/port.js";
 import { Activations } from "./activation.js";
 import { commands } from "./commands.js";
 import { ports } from "./ports.js";
@@ -19,6 +22,9 @@ const PARTS = [
   commands,
   language,
   ports,
+  settingsPorts,
+  secretPort,
+  jobs,
 ];
 
 /** What the parts of one host share. */

@@ -2,6 +2,10 @@ import type { LANGUAGE_CAPABILITIES } from "../constants.js";
 import type { CallContext, Display, Disposable, JsonValue, MaybePromise, RequestOptions, Runtime, Scope } from "../core/types.js";
 import type { DataSchema } from "../data-schema/types.js";
 import type { LanguageContext, LanguageHost } from "../language/types.js";
+import type { JobStorageMethods, JobStorageOptions } from "../jobs/storage-types.js";
+import type { BinaryCapture, JobMethods, JobReporter } from "../jobs/types.js";
+import type { CommandSecrets, SecretPort } from "../secrets/types.js";
+import type { PluginSettings, SettingsPort } from "../settings/types.js";
 
 export type HostId = "test-host" | "workspace-host";
 
@@ -70,7 +74,12 @@ export interface CommandDefinition {
   readonly outputSchema?: DataSchema;
 }
 
-export interface CommandContext extends CallContext {}
+export interface CommandContext extends CallContext {
+  /** Present when the command runs as a job. */
+  readonly job?: JobReporter;
+  /** Present when the input holds secret references. */
+  readonly secrets?: CommandSecrets;
+}
 
 /** `Input` is the author's own word for what the definition admits. */
 export type CommandHandler<Input = any> = (input: Input, context: CommandContext) => MaybePromise<JsonValue | object>;
@@ -104,11 +113,14 @@ export interface WorkspacePort {
   readFile?(path: string, context: CallContext): MaybePromise<WorkspaceFile>;
   listFiles?(path: string, context: CallContext): MaybePromise<readonly WorkspaceEntry[]>;
   writeFile?(path: string, content: string, context: CallContext & WriteCondition): MaybePromise<WorkspaceWrite>;
+  captureBinaryFile?(path: string, context: CallContext): MaybePromise<BinaryCapture>;
 }
 
 export interface BackendContext extends CallContext {
   readonly pluginId: string;
   readonly scope: Scope;
+  /** Present when a job called it. */
+  readonly job?: JobReporter;
 }
 
 export type Backend = (input: any, context: BackendContext) => MaybePromise<JsonValue | object>;
@@ -130,6 +142,7 @@ export interface PluginContext extends LanguageContext {
   readonly backends: {
     invoke(name: string, input: JsonValue, options?: RequestOptions): Promise<JsonValue>;
   };
+  readonly settings: PluginSettings;
   registerCommand<Input = any>(command: CommandDefinition, handler: CommandHandler<Input>): Disposable;
 }
 
@@ -140,6 +153,14 @@ export interface PluginHostOptions {
   readonly grants?: readonly Permission[] | undefined;
   readonly workspace?: WorkspacePort | undefined;
   readonly backends?: Readonly<Record<string, Backend>> | undefined;
+  /** By plugin ID. */
+  readonly settings?: Readonly<Record<string, SettingsPort>> | undefined;
+  readonly secrets?: SecretPort | undefined;
+  readonly jobs?: boolean | undefined;
+  /** Also needs `jobs`, and a workspace port with `captureBinaryFile`. */
+  readonly binaryArtifacts?: boolean | undefined;
+  /** Needs `jobs`. */
+  readonly jobStorage?: JobStorageOptions | undefined;
   /** The default uses the real clock. */
   readonly runtime?: Runtime | undefined;
 }
@@ -162,7 +183,7 @@ export interface HostInspection {
   readonly timers: number;
 }
 
-export interface PluginHost extends LanguageHost {
+export interface PluginHost extends LanguageHost, JobMethods, JobStorageMethods {
   /** The result ends this activation only, and not a later one of the same plugin. */
   activate(plugin: Plugin): Promise<Disposable>;
   deactivate(pluginId: string): void;

@@ -1,1 +1,3 @@
 export * from "./exports.js";
+export type * from "./storage-types.js";
+export type * from "./types.js";
