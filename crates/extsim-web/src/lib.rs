@@ -42,7 +42,7 @@ pub use exception::{dom_exception, new_dom_exception};
 pub use guest::Guest;
 pub use host::{FetchDone, GuestTask, Host, ScriptPurpose, TaskSource, TimerLabel, host, queue_task};
 pub use injection::strict_result;
-pub use page::{Page, PageScript};
+pub use page::{Embedder, LoadDelay, Page, PageGroup, PageScript, WeakPageGroup};
 pub use promise::on_awaited;
 pub use report::{call_and_report, report_exception};
 pub use scope::{Policy, Scope};

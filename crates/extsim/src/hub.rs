@@ -2,6 +2,8 @@
 //! held while JavaScript runs.
 
 use crate::pace::Pace;
+use crate::page::Groups;
+use crate::simulation::Runner;
 use crate::{Entry, Event, Extension, Limits, Options, Sources, Time};
 use extsim_browser::protocol::{Downstream, Upstream};
 use extsim_browser::{Browser, ContextId, Due, Effect, Input, Owner, Settings, WakeupId};
@@ -67,6 +69,9 @@ pub struct Hub {
     pub sources: Sources,
     pub pace: Pace,
     pub requests: Requests,
+    pub groups: Groups,
+    /// Each holds the hub, so the simulation empties this when it ends.
+    pub runners: RefCell<BTreeMap<Owner, Rc<dyn Runner>>>,
     seed: u64,
     connections: RefCell<BTreeMap<Owner, Connection>>,
     wakeups: RefCell<BTreeMap<WakeupId, TimerId>>,
@@ -89,6 +94,8 @@ impl Hub {
             sources: Sources::default(),
             pace: Pace::default(),
             requests: Requests::default(),
+            groups: Groups::default(),
+            runners: RefCell::default(),
             seed,
             connections: RefCell::default(),
             wakeups: RefCell::default(),
@@ -144,8 +151,14 @@ impl Hub {
         }
     }
 
-    /// Sends an owner's last message, and drops its timers.
-    pub fn disconnect(&self, owner: Owner) {
+    pub fn runner(&self, owner: Owner) -> Option<Rc<dyn Runner>> {
+        self.runners.borrow().get(&owner).cloned()
+    }
+
+    /// Ends an owner's code, sends its last message, and drops its timers.
+    pub fn close(&self, owner: Owner) {
+        let runner = self.runners.borrow_mut().remove(&owner);
+        drop(runner);
         self.send(owner.main_world(), Upstream::Closed);
         self.connections.borrow_mut().remove(&owner);
         self.scheduler.borrow_mut().cancel_if(|it| matches!(it, Task::Guest { context, .. } if context.owner == owner));

@@ -7,7 +7,6 @@ use extsim_browser::protocol::Downstream;
 use extsim_browser::{ContextId, Input, Owner, UserAction};
 use extsim_package::World;
 use extsim_web::GuestTask;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,9 +17,9 @@ const MAX_START_UP_TIME: Duration = Duration::from_secs(30);
 
 /// The running code of one owner: the worker or a document.
 pub(crate) trait Runner {
-    fn receive(&mut self, world: World, message: Downstream);
-    fn run(&mut self, world: World, task: GuestTask);
-    fn continue_loading(&mut self) {}
+    fn receive(&self, world: World, message: Downstream);
+    fn run(&self, world: World, task: GuestTask);
+    fn continue_loading(&self) {}
     /// Whether a limit has ended its code.
     fn is_dead(&self) -> bool;
 }
@@ -28,7 +27,6 @@ pub(crate) trait Runner {
 /// One browser, with one window that shows `about:blank`, and one extension.
 pub struct Simulation {
     hub: Rc<Hub>,
-    runners: BTreeMap<Owner, Box<dyn Runner>>,
     /// Set by a storm of tasks. Nothing runs after it.
     is_halted: bool,
 }
@@ -37,7 +35,7 @@ impl Simulation {
     /// Starts the browser. `sink` gets each entry of the timeline as it happens.
     pub fn new(extension: Arc<Extension>, options: Options, sink: impl FnMut(Entry) + 'static) -> Simulation {
         let hub = Rc::new(Hub::new(extension, options, Box::new(sink)));
-        Simulation { hub, runners: BTreeMap::new(), is_halted: false }
+        Simulation { hub, is_halted: false }
     }
 
     /// Installs the extension, and runs until it has nothing to do but wait for timers and alarms.
@@ -109,30 +107,27 @@ impl Simulation {
     }
 
     fn deliver(&mut self, ContextId { owner, world }: ContextId, message: Downstream) {
-        let runner: Box<dyn Runner> = match message {
+        let runner: Rc<dyn Runner> = match message {
             Downstream::StartWorker { url, is_module } => {
-                Box::new(WorkerRunner::start(&self.hub, owner, url, is_module))
+                Rc::new(WorkerRunner::start(&self.hub, owner, url, is_module))
             }
-            Downstream::OpenDocument(source) => Box::new(PageRunner::open(&self.hub, owner, *source)),
-            Downstream::Close => return self.close(owner),
+            Downstream::OpenDocument(source) => PageRunner::open(&self.hub, owner, *source),
+            Downstream::Close => return self.hub.close(owner),
             message => return self.with_runner(owner, |runner| runner.receive(world, message)),
         };
-        self.runners.insert(owner, runner);
+        self.hub.runners.borrow_mut().insert(owner, runner);
         self.with_runner(owner, |_| {});
     }
 
-    /// Does nothing if the owner has closed, and closes it if its code goes past a limit.
-    fn with_runner(&mut self, owner: Owner, work: impl FnOnce(&mut dyn Runner)) {
-        let Some(runner) = self.runners.get_mut(&owner) else { return };
-        work(runner.as_mut());
+    /// Does nothing if the owner has closed. If its code goes past a limit, closes all that share its engine.
+    fn with_runner(&mut self, owner: Owner, work: impl FnOnce(&dyn Runner)) {
+        let Some(runner) = self.hub.runner(owner) else { return };
+        work(&*runner);
         if runner.is_dead() {
-            self.close(owner);
+            drop(runner);
+            let dead: Vec<_> = self.hub.runners.borrow().iter().filter(|it| it.1.is_dead()).map(|it| *it.0).collect();
+            dead.into_iter().for_each(|owner| self.hub.close(owner));
         }
-    }
-
-    fn close(&mut self, owner: Owner) {
-        self.runners.remove(&owner);
-        self.hub.disconnect(owner);
     }
 
     fn halt(&mut self, task: &Task) {
@@ -157,7 +152,7 @@ impl Simulation {
 /// Queued tasks may hold on to their context, which holds the hub.
 impl Drop for Simulation {
     fn drop(&mut self) {
-        self.runners.clear();
+        drop(self.hub.runners.take());
         let scheduler = self.hub.scheduler.replace(extsim_kernel::Scheduler::new(crate::Choices::calm()));
         drop(scheduler);
     }

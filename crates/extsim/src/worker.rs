@@ -38,7 +38,7 @@ fn run_classic(context: &Context, guest: &Guest, url: &Url) -> bool {
 }
 
 impl Runner for WorkerRunner {
-    fn receive(&mut self, _: World, message: Downstream) {
+    fn receive(&self, _: World, message: Downstream) {
         let Some(guest) = &self.guest else { return };
         let context = self.context.clone();
         match message {
@@ -52,7 +52,7 @@ impl Runner for WorkerRunner {
         }
     }
 
-    fn run(&mut self, _: World, task: GuestTask) {
+    fn run(&self, _: World, task: GuestTask) {
         if let Some(guest) = &self.guest {
             guest.run(task);
         }

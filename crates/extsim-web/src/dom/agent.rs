@@ -37,6 +37,10 @@ impl Agent {
         self.pages.borrow_mut().insert(page.document(), page.downgrade());
     }
 
+    pub fn remove_page(&self, page: &Page) {
+        self.pages.borrow_mut().remove(&page.document());
+    }
+
     /// The page that shows a node's document. One that a script has made has none.
     pub fn page_of(&self, node: NodeId) -> Option<Page> {
         self.pages.borrow().get(&self.dom().document_of(node))?.upgrade()

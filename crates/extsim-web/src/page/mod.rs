@@ -1,22 +1,32 @@
 //! A document in a frame: its loading, and the worlds that share it.
 
 mod bindings;
+mod embedder;
+mod group;
+mod load_delay;
+mod scripts;
+mod worlds;
 
 pub(crate) use bindings::{OF_DOCUMENT, WINDOW, event_path, note_listener};
+pub use embedder::Embedder;
+pub use group::{PageGroup, WeakPageGroup};
+pub use load_delay::LoadDelay;
+pub use scripts::PageScript;
 
-use crate::dom::{self, Agent};
-use crate::guest::{Guest, Inner};
+use crate::dom::Agent;
+use crate::guest::Guest;
 use crate::scope::{Kind, Scope};
 use crate::unsupported::unsupported_at;
-use extsim_browser::net::parse_url;
-use extsim_dom::{NodeId, Parser, Pause, Pin};
-use extsim_package::World;
-use extsim_realm::RealmId;
+use extsim_dom::{NodeId, Pin};
+use extsim_realm::{Limits, RealmId};
+use load_delay::LoadDelays;
 use rquickjs::Ctx;
+use scripts::Scripts;
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::{Rc, Weak};
 use url::Url;
+use worlds::Worlds;
 
 /// One document. Each of its worlds is a [`Guest`] made with [`Scope::window`](crate::Scope::window). Clones are the
 /// same document.
@@ -37,51 +47,71 @@ impl WeakPage {
 
 struct Document {
     url: Url,
-    agent: Rc<Agent>,
     node: Pin,
     ready_state: Cell<&'static str>,
     visible: Cell<bool>,
-    /// `None` once the markup has ended.
-    parser: RefCell<Option<Parser>>,
-    deferred: RefCell<VecDeque<PageScript>>,
-    worlds: RefCell<Vec<(World, Weak<Inner>)>>,
+    group: PageGroup,
+    embedder: Option<Weak<dyn Embedder>>,
+    scripts: Scripts,
+    worlds: Worlds,
+    load_delays: LoadDelays,
+    is_closed: Cell<bool>,
     /// The worlds that have listened for each kind of event on the document or the window.
     listening: RefCell<BTreeMap<String, BTreeSet<RealmId>>>,
 }
 
-/// A `<script>` whose turn has come.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PageScript {
-    /// Its `src`, or the document's URL if it is inline.
-    pub url: Url,
-    /// The text of an inline script, after as many line breaks as make its line numbers those of the document.
-    pub inline: Option<String>,
-    pub is_module: bool,
-}
-
 impl Page {
-    /// A document of which nothing is parsed yet.
+    /// A document on its own, of which nothing is parsed yet. The caller makes its worlds and keeps them.
     pub fn new(url: Url, html: &str) -> Page {
-        let agent = Rc::new(Agent::default());
+        Page::build(PageGroup::new(Limits::default()), None, url, html)
+    }
+
+    /// A document that makes its worlds through `embedder`, and keeps them until it is [closed](Page::close).
+    pub fn open(group: PageGroup, embedder: Weak<dyn Embedder>, url: Url, html: &str) -> Page {
+        Page::build(group, Some(embedder), url, html)
+    }
+
+    fn build(group: PageGroup, embedder: Option<Weak<dyn Embedder>>, url: Url, html: &str) -> Page {
         let mut document = extsim_dom::Document::html(url.clone());
         document.runs_scripts = true;
-        let document = agent.dom_mut().create_document(document);
-        let parser = Parser::new(&agent.dom(), document, html);
-        let node = agent.dom_mut().pin(document);
+        let document = group.agent().dom_mut().create_document(document);
+        let scripts = Scripts::new(&group.agent().dom(), document, html);
+        let node = group.agent().dom_mut().pin(document);
         let page = Page(Rc::new(Document {
             url,
-            agent,
             node,
             ready_state: Cell::new("loading"),
             visible: Cell::new(true),
-            parser: RefCell::new(Some(parser)),
-            deferred: RefCell::default(),
-            worlds: RefCell::default(),
+            group,
+            embedder,
+            scripts,
+            worlds: Worlds::default(),
+            load_delays: LoadDelays::default(),
+            is_closed: Cell::new(false),
             listening: RefCell::default(),
         }));
         page.agent().add_page(&page);
         page
+    }
+
+    /// Ends its worlds, each of which holds the page. Its nodes go with the group, or at the group's next collection.
+    pub fn close(&self) {
+        self.0.is_closed.set(true);
+        self.agent().remove_page(self);
+        self.drop_worlds();
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.0.is_closed.get()
+    }
+
+    pub fn group(&self) -> &PageGroup {
+        &self.0.group
+    }
+
+    /// `None` once it is closed, and for a page on its own.
+    pub(crate) fn embedder(&self) -> Option<Rc<dyn Embedder>> {
+        self.0.embedder.as_ref().filter(|_| !self.is_closed())?.upgrade()
     }
 
     /// The page that a realm is a world of.
@@ -90,7 +120,7 @@ impl Page {
     }
 
     pub(crate) fn agent(&self) -> &Rc<Agent> {
-        &self.0.agent
+        self.0.group.agent()
     }
 
     pub(crate) fn document(&self) -> NodeId {
@@ -99,18 +129,6 @@ impl Page {
 
     pub(crate) fn downgrade(&self) -> WeakPage {
         WeakPage(Rc::downgrade(&self.0))
-    }
-
-    pub(crate) fn existing_world(&self, wanted: World) -> Option<Guest> {
-        self.0.worlds.borrow().iter().find(|(world, _)| *world == wanted)?.1.upgrade().map(Guest)
-    }
-
-    fn any_world(&self) -> Option<Guest> {
-        self.0.worlds.borrow().iter().find_map(|(_, world)| world.upgrade()).map(Guest)
-    }
-
-    pub(crate) fn is_parsing(&self) -> bool {
-        self.0.parser.borrow().is_some()
     }
 
     /// Frees the nodes that no script can reach, if there may be many. Call it between tasks.
@@ -161,54 +179,6 @@ impl Page {
         self.agent().dom().title(self.document())
     }
 
-    /// Parses up to the next script that should run. The deferred ones and the modules come after the end of the
-    /// markup, at which the document becomes `interactive`.
-    pub fn next_script(&self) -> Option<PageScript> {
-        let resume = || Some(self.0.parser.borrow().as_ref()?.resume(&mut self.agent().dom_mut()));
-        while let Some(Pause::Script { element, line }) = resume() {
-            self.react();
-            match self.script(element, line) {
-                Some((script, true)) => self.0.deferred.borrow_mut().push_back(script),
-                Some((script, false)) => return Some(script),
-                None => {}
-            }
-        }
-        if let Some(parser) = self.0.parser.take() {
-            parser.finish(&mut self.agent().dom_mut());
-            self.react();
-            self.set_ready_state("interactive");
-        }
-        self.0.deferred.borrow_mut().pop_front()
-    }
-
-    fn react(&self) {
-        match self.any_world() {
-            Some(world) => drop(world.run(dom::react)),
-            None => drop(self.agent().dom_mut().take_changes()),
-        }
-    }
-
-    /// With whether it waits for the end of parsing. Gives nothing for one that does not run, such as a block of data.
-    fn script(&self, element: NodeId, line: u64) -> Option<(PageScript, bool)> {
-        let dom = self.agent().dom();
-        let has = |name| dom.has_attribute(element, name);
-        let kind = dom.attribute(element, "type").unwrap_or("").trim().to_ascii_lowercase();
-        let subtype = kind.strip_prefix("text/").or(kind.strip_prefix("application/"));
-        let is_classic =
-            kind.is_empty() || matches!(subtype, Some("javascript" | "x-javascript" | "ecmascript" | "x-ecmascript"));
-        let is_module = kind == "module";
-        if !dom.is_connected(element) || !(is_module || (is_classic && !has("nomodule"))) {
-            return None;
-        }
-        let (url, inline) = match (dom.attribute(element, "src"), dom.child_text(element)) {
-            (Some(src), _) if !src.is_empty() => (parse_url(src, Some(&self.base_url()))?, None),
-            (None, text) if !text.is_empty() => (self.url().clone(), Some("\n".repeat(line as usize - 1) + &text)),
-            _ => return None,
-        };
-        let is_deferred = is_module || (inline.is_none() && (has("defer") || has("async")));
-        Some((PageScript { url, inline, is_module }, is_deferred))
-    }
-
     pub fn fire_dom_content_loaded(&self) {
         self.fire("DOMContentLoaded");
     }
@@ -226,10 +196,6 @@ impl Page {
         }
     }
 
-    pub(crate) fn add_world(&self, world: World, guest: &Guest) {
-        self.0.worlds.borrow_mut().push((world, Rc::downgrade(&guest.0)));
-    }
-
     fn set_ready_state(&self, state: &'static str) {
         self.0.ready_state.set(state);
         self.fire("readystatechange");
@@ -240,13 +206,8 @@ impl Page {
     }
 
     fn worlds_listening_for(&self, kind: &str) -> Vec<Guest> {
-        let (worlds, listening) = (self.0.worlds.borrow(), self.listening_for(kind));
-        worlds
-            .iter()
-            .filter_map(|(_, world)| world.upgrade())
-            .map(Guest)
-            .filter(|world| listening.contains(&world.realm().id()))
-            .collect()
+        let listening = self.listening_for(kind);
+        self.worlds().into_iter().filter(|world| listening.contains(&world.realm().id())).collect()
     }
 
     fn fire(&self, kind: &str) {

@@ -1,0 +1,48 @@
+//! The extension's scripts in a page: declared, registered and injected.
+
+use super::PageRunner;
+use crate::Event;
+use crate::context::Context;
+use extsim_browser::InjectionId;
+use extsim_browser::protocol::{DocumentReport, InjectedCode, Upstream};
+use extsim_package::{RunAt, World};
+use extsim_web::Host;
+use extsim_web::chrome::Link;
+use std::sync::Arc;
+use url::Url;
+
+impl PageRunner {
+    pub(super) fn run_content_scripts(&self, moment: RunAt) {
+        let due: Vec<_> = self.content_scripts.borrow_mut().extract_if(.., |script| script.run_at == moment).collect();
+        for script in due.iter().filter(|script| !script.js.is_empty()) {
+            let Some((context, guest)) = self.world(script.world) else { return };
+            for (url, source) in self.read_files(&context, &script.js) {
+                guest.run_script(&url, &source);
+            }
+        }
+    }
+
+    pub(super) fn inject(&self, world: World, id: InjectionId, code: InjectedCode) {
+        let Some((context, guest)) = self.world(world) else { return };
+        let scripts = match code {
+            InjectedCode::Files(paths) => self.read_files(&context, &paths),
+            InjectedCode::Expression(source) => {
+                let source = Arc::from(source);
+                vec![(self.hub.sources.name_injected(&self.hub.extension, &source), source)]
+            }
+        };
+        guest.inject(&scripts, move |result| context.send(Upstream::Document(DocumentReport::Injected(id, result))));
+    }
+
+    /// The browser reads content scripts itself, so they need not be accessible to the page.
+    fn read_files(&self, context: &Context, paths: &[String]) -> Vec<(Url, Arc<str>)> {
+        let read = |path: &String| {
+            let url = self.hub.extension.url(path);
+            let text = self.hub.extension.files().text(path);
+            let text = text.map_err(|error| context.log(Event::Warning { message: error.to_string() })).ok()?;
+            self.hub.sources.remember(&url, &text);
+            Some((url, text))
+        };
+        paths.iter().filter_map(read).collect()
+    }
+}
