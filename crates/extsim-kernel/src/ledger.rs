@@ -1,9 +1,7 @@
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum ResourceKind {
     FileHandle,
@@ -29,7 +27,7 @@ impl ResourceKind {
 }
 
 /// Something that was opened and has to be closed. It displays as one line of a leak report.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Resource {
     pub kind: ResourceKind,
@@ -75,8 +73,8 @@ impl fmt::Display for Resource {
 }
 
 /// Names one entry of a [`Ledger`], and is never reused by it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Ticket(u64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ticket(pub u64);
 
 /// What is open, and who opened it. Whatever is still here at the end has leaked.
 #[derive(Clone, Debug, Default)]

@@ -13,6 +13,12 @@ pub struct TimerId {
     sequence: u64,
 }
 
+impl TimerId {
+    pub fn due(self) -> Time {
+        self.due
+    }
+}
+
 struct Waiting<T> {
     lane: Lane,
     operation: &'static str,

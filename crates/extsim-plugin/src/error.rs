@@ -76,6 +76,8 @@ pub(crate) enum Origin {
     Host,
     /// Stands for the very object that the callback threw.
     Rethrown,
+    /// A workspace's own error, which has the code `unsafe_path` until a host maps it.
+    UnsafePath,
     /// Not a failure: the call is repeated with this many UUIDs.
     NeedsUuids(usize),
 }
@@ -90,6 +92,11 @@ impl Error {
         Code::BudgetExceeded.error(message)
     }
 
+    /// A workspace refuses a path that is not portable or that leads out of it.
+    pub fn unsafe_path(message: impl Into<String>) -> Error {
+        Error { origin: Origin::UnsafePath, ..Error::invalid(message) }
+    }
+
     /// Marks it as raised by the host, so that it keeps its identity when a handler lets it through.
     pub fn raised(self) -> Error {
         if self.origin == Origin::Validator { Error { origin: Origin::Host, ..self } } else { self }
@@ -102,7 +109,7 @@ impl Error {
 
     pub(crate) fn to_value(&self) -> Value {
         object! {
-            "code": self.code.as_str(),
+            "code": if self.origin == Origin::UnsafePath { "unsafe_path" } else { self.code.as_str() },
             "message": &self.message,
             "raised": self.origin == Origin::Host,
             "rethrown": self.origin == Origin::Rethrown,

@@ -44,8 +44,11 @@ mod jobs;
 mod language;
 pub mod manifest;
 pub mod model;
+mod profiler;
 mod secrets;
 mod settings;
+pub mod testing;
+pub mod trace;
 mod validators;
 
 pub use error::{Code, Error, Result};
@@ -54,6 +57,7 @@ pub use model::Model;
 /// Each module, by the part of an operation's name before the dot.
 #[rustfmt::skip]
 const MODULES: &[(&str, model::Dispatch)] = &[
+    ("clock", testing::clock::dispatch),
     ("core", model::dispatch),
     ("parse", validators::dispatch),
     ("host", host::dispatch),
@@ -62,6 +66,11 @@ const MODULES: &[(&str, model::Dispatch)] = &[
     ("providers", language::dispatch_hosted),
     ("registry", language::dispatch_registry),
     ("ports", host::ports::dispatch),
+    ("faults", testing::faults::dispatch),
+    ("profiler", profiler::dispatch),
+    ("resources", testing::resources::dispatch),
+    ("trace", trace::dispatch),
+    ("workspace", testing::workspace::dispatch),
     ("secrets", secrets::dispatch),
     ("commandSecrets", secrets::command::dispatch),
     ("settings", settings::dispatch),

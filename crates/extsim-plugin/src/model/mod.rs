@@ -12,16 +12,22 @@ use crate::{Error, MODULES, Result, object};
 use std::any::Any;
 
 /// A module's table of operations: a `match` on the name after the dot.
-pub(crate) type Dispatch = fn(&str, &mut State, &Args, &mut Context) -> Result<Value>;
+pub type Dispatch = fn(&str, &mut State, &Args, &mut Context) -> Result<Value>;
 
 /// What stands behind one JavaScript object, such as a host or a clock. It starts empty.
 #[derive(Default)]
 pub struct Model {
     state: State,
     context: Context,
+    extra_module: Option<(&'static str, Dispatch)>,
 }
 
 impl Model {
+    /// A model that also has the operations of a module outside this crate, such as one that does I/O.
+    pub fn with_module(name: &'static str, dispatch: Dispatch) -> Model {
+        Model { extra_module: Some((name, dispatch)), ..Model::default() }
+    }
+
     /// Runs an operation such as `host.activate`.
     ///
     /// `request` is the wire text of `[now, uuids, ...arguments]`. The reply is that of `{value, effects}`,
@@ -43,7 +49,8 @@ impl Model {
             return Err(Error::invalid(format!("the request for {operation} is malformed")));
         };
         let (module, name) = operation.split_once('.').ok_or_else(|| unknown(operation))?;
-        let (_, dispatch) = MODULES.iter().find(|(known, _)| *known == module).ok_or_else(|| unknown(operation))?;
+        let mut modules = MODULES.iter().chain(&self.extra_module);
+        let (_, dispatch) = modules.find(|(known, _)| *known == module).ok_or_else(|| unknown(operation))?;
         self.context.enter(now, uuids);
         dispatch(name, &mut self.state, &Args(args), &mut self.context)
     }

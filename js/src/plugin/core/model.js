@@ -33,7 +33,7 @@ class Pending {
 export function ignore() {}
 
 export class Model {
-  #native = createNativeModel();
+  #native;
   #runtime;
   /** @type {Map<string, (data: any) => void>} */
   #handlers = new Map();
@@ -47,7 +47,8 @@ export class Model {
   #raised = new WeakSet();
 
   /** @param {Runtime} [runtime] From `checkRuntime`. Without one, the model has no time, timers or UUIDs. */
-  constructor(runtime) {
+  constructor(runtime, native = createNativeModel()) {
+    this.#native = native;
     this.#runtime = /** @type {Runtime} */ (runtime);
     this.on("begin", (id) => this.#operations.set(id, new Pending()));
     this.on("abort", ({ id, error }) => this.#abort(id, this.error(error)));
@@ -124,6 +125,7 @@ export class Model {
    * @returns {PluginSdkError}
    */
   error({ code, message, raised, path, reason }) {
+    if (String(code) === "unsafe_path") return Object.assign(new Error(message), { name: "WorkspaceError", code });
     const error = reason ? new DataValidationError(path ?? "", reason, code, message) : new PluginSdkError(code, message);
     return raised ? this.raise(error) : error;
   }

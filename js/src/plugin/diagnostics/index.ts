@@ -1,1 +1,2 @@
 export * from "./exports.js";
+export type * from "./types.js";

@@ -1,2 +1,4 @@
 export * from "./exports.js";
 export type { JobStoreSnapshot, MemoryJobStore, MemoryJobStoreOptions } from "../jobs/storage-types.js";
+export type * from "./trace-types.js";
+export type * from "./types.js";
