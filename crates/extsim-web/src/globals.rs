@@ -36,11 +36,14 @@ use Global::*;
 static GLOBALS: &[(Exposed, Global)] = &[
     (Everywhere, Class(&abort::ABORT_CONTROLLER)),
     (Everywhere, Class(&abort::ABORT_SIGNAL)),
-    (Everywhere, Class(&event::CUSTOM_EVENT)),
-    (Everywhere, Class(&event::ERROR_EVENT)),
+    (Everywhere, Class(&event::CUSTOM_EVENT.interface)),
+    (Everywhere, Class(&event::CLOSE_EVENT.interface)),
+    (Everywhere, Class(&event::MESSAGE_EVENT.interface)),
+    (Everywhere, Class(&event::PROGRESS_EVENT.interface)),
+    (Everywhere, Class(&event::ERROR_EVENT.interface)),
     (Everywhere, Class(&event::EVENT)),
     (Everywhere, Class(&event::EVENT_TARGET)),
-    (Everywhere, Class(&event::PROMISE_REJECTION_EVENT)),
+    (Everywhere, Class(&event::PROMISE_REJECTION_EVENT.interface)),
     (Everywhere, Class(&exception::DOM_EXCEPTION)),
     (Everywhere, Class(&crypto::CRYPTO)),
     (Everywhere, Class(&encoding::TEXT_DECODER)),
@@ -161,6 +164,7 @@ pub fn install(ctx: &Ctx<'_>, scope: &Scope) -> Result<()> {
         Kind::Window(..) => {
             dom::CLASSES.iter().copied().flatten().try_for_each(|class| class.expose(ctx))?;
             define_members(&object, "Window", &[location::ATTRIBUTE])?;
+            define_members(&object, "Window", &[event::WINDOW_EVENT])?;
             &page::WINDOW
         }
         Kind::Bare(_) => return Ok(()),

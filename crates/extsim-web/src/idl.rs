@@ -134,6 +134,11 @@ impl<'a, 'js> Dictionary<'a, 'js> {
         Ok((!value.is_undefined()).then_some(Arg { call: self.arg.call, value, member: Some((self.name, member)) }))
     }
 
+    /// The same object, as the dictionary that it inherits a member from.
+    pub fn named(&self, name: &'static str) -> Self {
+        Dictionary { arg: self.arg.clone(), name }
+    }
+
     /// A member of any type.
     pub fn value(&self, member: &'static str) -> Result<Option<Value<'js>>> {
         Ok(self.get(member)?.map(|arg| arg.value))

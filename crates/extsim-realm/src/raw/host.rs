@@ -109,6 +109,11 @@ impl<'js> Host<'js> {
         self.record().payload.clone().downcast().ok()
     }
 
+    /// Its payload, for another object that is to share it.
+    pub fn any_payload(&self) -> Rc<dyn Any> {
+        self.record().payload.clone()
+    }
+
     /// `undefined` until it is set.
     pub fn slot(&self, index: usize) -> Value<'js> {
         let value = self.record().slots.borrow().get(index).copied().unwrap_or(qjs::JS_UNDEFINED);

@@ -56,7 +56,13 @@ pub static DOCUMENT: Interface = Interface::new("Document")
         }),
         Member::method("importNode", 1, import_node),
     ])
-    .mixins(&[mixins::ELEMENTS_BY_NAME, mixins::ELEMENT_BY_ID, mixins::PARENT_NODE, page::OF_DOCUMENT])
+    .mixins(&[
+        mixins::ELEMENTS_BY_NAME,
+        mixins::ELEMENT_BY_ID,
+        mixins::PARENT_NODE,
+        page::OF_DOCUMENT,
+        crate::event::OF_DOCUMENT,
+    ])
     .finish(surface::complete);
 
 pub static HTML_DOCUMENT: Interface = Interface::new("HTMLDocument").parent(&DOCUMENT);

@@ -40,6 +40,7 @@ pub(crate) static CLASSES: &[&[&Interface]] = &[
     document::CLASSES,
     elements::CLASSES,
     shadow::CLASSES,
+    crate::event::CLASSES,
 ];
 
 type Reaction = for<'js> fn(&Ctx<'js>, &[Change]) -> Result<()>;

@@ -1,86 +1,74 @@
-//! `CustomEvent`, and the two events that tell of a failure.
+//! The classes of event that come from no input device.
 
-use super::{EVENT, FIELDS, Init, construct, dispatch_along, reinitialize, slot_or_null, target, trusted};
-use extsim_realm::{Call, Host as Instance, Interface, Member, Uncaught, to_string};
-use rquickjs::{Coerced, Ctx, IntoJs, Result, Value};
+use super::base::this;
+use super::legacy::initialize;
+use super::{Class, EVENT, Type, event_class, field};
+use extsim_realm::{Interface, Member};
 
-pub static CUSTOM_EVENT: Interface = Interface::new("CustomEvent")
-    .parent(&EVENT)
-    .constructor(1, |call| {
-        let (event, init) = construct(call, "CustomEventInit")?;
-        Ok(with_fields(event, init.value("detail")?).into_value())
-    })
-    .members(&[
-        Member::getter("detail", |call| slot_or_null(call, FIELDS)),
-        Member::method("initCustomEvent", 1, |call| {
-            if reinitialize(call)? {
-                call.host()?.set_slot(FIELDS, call.arg(3));
-            }
+event_class!(ANIMATION_EVENT = "AnimationEvent" { animationName: Text, elapsedTime: Double(0.0), pseudoElement: Text });
+
+pub static BEFORE_UNLOAD_EVENT: Class = Class {
+    interface: Interface::new("BeforeUnloadEvent").parent(&EVENT).members(&[Member::accessor(
+        "returnValue",
+        |call| field(call, "returnValue", Type::Text),
+        |call| {
+            this(call)?.set(call.ctx(), "returnValue", call.string(0)?.into());
             call.undefined()
-        }),
-    ]);
+        },
+    )]),
+    dictionary: "EventInit",
+    parents: &[],
+    fields: &[],
+    required: &[],
+};
 
-pub static ERROR_EVENT: Interface =
-    Interface::new("ErrorEvent").parent(&EVENT).constructor(1, construct_error_event).members(&[
-        Member::getter("message", |call| field(call, 0)),
-        Member::getter("filename", |call| field(call, 1)),
-        Member::getter("lineno", |call| field(call, 2)),
-        Member::getter("colno", |call| field(call, 3)),
-        Member::getter("error", |call| field(call, 4)),
-    ]);
+event_class!(CLIPBOARD_EVENT = "ClipboardEvent" { clipboardData: Instance("DataTransfer") });
 
-pub static PROMISE_REJECTION_EVENT: Interface = Interface::new("PromiseRejectionEvent")
-    .parent(&EVENT)
-    .constructor(2, construct_rejection_event)
-    .members(&[Member::getter("promise", |call| field(call, 0)), Member::getter("reason", |call| field(call, 1))]);
+event_class!(CLOSE_EVENT = "CloseEvent" { code: Unsigned, reason: Text, wasClean: Flag });
 
-fn field<'js>(call: &Call<'js>, index: usize) -> Result<Value<'js>> {
-    Ok(call.host()?.slot(FIELDS + index))
-}
+event_class!(COMMAND_EVENT = "CommandEvent" { command: Text, source: Instance("Element") });
 
-fn with_fields<'js>(event: Instance<'js>, fields: impl IntoIterator<Item = Value<'js>>) -> Instance<'js> {
-    fields.into_iter().zip(FIELDS..).for_each(|(value, slot)| event.set_slot(slot, value));
-    event
-}
+event_class!(CUSTOM_EVENT = "CustomEvent" { detail: Any } members {
+    Member::method("initCustomEvent", 1, |call| initialize(call, &[("detail", Any)])),
+});
 
-/// The five fields of an `ErrorEvent`, which are also the arguments of a global's `onerror`.
-pub(super) fn error_fields<'js>(event: &Instance<'js>) -> Vec<Value<'js>> {
-    (FIELDS..FIELDS + 5).map(|slot| event.slot(slot)).collect()
-}
+event_class!(ERROR_EVENT = "ErrorEvent" {
+    colno: Unsigned, error: Thrown, filename: Text, lineno: Unsigned, message: Text,
+});
 
-fn construct_error_event<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    let (event, init) = construct(call, "ErrorEventInit")?;
-    let text = |name| call.returns(init.value(name)?.as_ref().map_or(Ok(String::new()), to_string)?);
-    let number = |name| call.returns(init.value(name)?.map_or(Ok(Coerced(0)), |it| it.get::<Coerced<i32>>())?.0 as u32);
-    let fields = [text("message")?, text("filename")?, number("lineno")?, number("colno")?];
-    Ok(with_fields(event, fields.into_iter().chain(init.value("error")?)).into_value())
-}
+event_class!(FORM_DATA_EVENT = "FormDataEvent" { formData: Instance("FormData") } requires "formData");
 
-fn construct_rejection_event<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    let (event, init) = construct(call, "PromiseRejectionEventInit")?;
-    let promise = init.value("promise")?.ok_or_else(|| {
-        call.type_error(
-            "Failed to read the 'promise' property from 'PromiseRejectionEventInit': Required member is undefined.",
-        )
-    })?;
-    Ok(with_fields(event, [promise].into_iter().chain(init.value("reason")?)).into_value())
-}
+event_class!(HASH_CHANGE_EVENT = "HashChangeEvent" { newURL: Text, oldURL: Text });
 
-/// Fires `error` or `unhandledrejection` at the global, and says whether a listener cancelled it.
-pub fn fire_uncaught<'js>(ctx: &Ctx<'js>, uncaught: &Uncaught<'js>) -> Result<bool> {
-    let kind = if uncaught.promise.is_some() { "unhandledrejection" } else { "error" };
-    let Some(global) = Instance::of(&ctx.globals()).filter(|global| target::is_heard(global, kind)) else {
-        return Ok(false);
-    };
-    let (init, value) = (Init { cancelable: true, ..Init::default() }, uncaught.value.clone());
-    let event = if let Some(promise) = &uncaught.promise {
-        with_fields(trusted(ctx, &PROMISE_REJECTION_EVENT, kind, init)?, [promise.clone(), value])
-    } else {
-        let message = format!("Uncaught {}", uncaught.failure.message).into_js(ctx)?;
-        let place = uncaught.failure.location.as_ref();
-        let (url, line, column) = place.map_or(("", 0, 0), |it| (it.url.as_str(), it.line, it.column));
-        let fields = [message, url.into_js(ctx)?, line.into_js(ctx)?, column.into_js(ctx)?, value];
-        with_fields(trusted(ctx, &ERROR_EVENT, kind, init)?, fields)
-    };
-    Ok(!dispatch_along(&global, std::slice::from_ref(&global), &event)?)
-}
+event_class!(MEDIA_QUERY_LIST_EVENT = "MediaQueryListEvent" { matches: Flag, media: Text });
+
+event_class!(MESSAGE_EVENT = "MessageEvent" {
+    data: Any, lastEventId: Text, origin: Text, ports: List, source: Target, userActivation: Any,
+} members {
+    Member::method("initMessageEvent", 1, |call| {
+        initialize(call, &[("data", Any), ("origin", Text), ("lastEventId", Text), ("source", Target), ("ports", List)])
+    }),
+});
+
+event_class!(PAGE_TRANSITION_EVENT = "PageTransitionEvent" { persisted: Flag });
+
+event_class!(POP_STATE_EVENT = "PopStateEvent" { hasUAVisualTransition: Flag, state: Any });
+
+event_class!(PROGRESS_EVENT = "ProgressEvent" { lengthComputable: Flag, loaded: Double(0.0), total: Double(0.0) });
+
+event_class!(PROMISE_REJECTION_EVENT = "PromiseRejectionEvent" { promise: Any, reason: Thrown } requires "promise");
+
+event_class!(STORAGE_EVENT = "StorageEvent" {
+    key: OptionalText, newValue: OptionalText, oldValue: OptionalText, storageArea: Instance("Storage"), url: Text,
+} members {
+    Member::method("initStorageEvent", 1, |call| {
+        let texts = ["key", "oldValue", "newValue"].map(|name| (name, OptionalText));
+        initialize(call, &[&texts[..], &[("url", Text), ("storageArea", Instance("Storage"))]].concat())
+    }),
+});
+
+event_class!(SUBMIT_EVENT = "SubmitEvent" { submitter: Instance("HTMLElement") });
+
+event_class!(TOGGLE_EVENT = "ToggleEvent" { newState: Text, oldState: Text, source: Instance("Element") });
+
+event_class!(TRANSITION_EVENT = "TransitionEvent" { elapsedTime: Double(0.0), propertyName: Text, pseudoElement: Text });

@@ -1,25 +1,80 @@
 //! Events, their targets and their dispatch.
+//!
+//! An event is Rust data, which each world sees through a wrapper of its own. To fire one, build a [`NewEvent`]:
+//!
+//! ```text
+//! NewEvent::new("change").bubbles().fire(ctx, node)?;
+//! NewEvent::of(&HASH_CHANGE_EVENT, "hashchange").with("newURL", url).fire(ctx, &page)?;
+//! ```
+//!
+//! To declare a class, list its fields in [`event_class!`], and add it to [`CLASSES`] or to `GLOBALS`.
 
+mod base;
 mod dispatch;
+mod fields;
+mod fire;
 mod kinds;
+mod legacy;
+mod listeners;
 mod target;
+mod ui;
 
-pub use dispatch::{dispatch_along, fire};
-pub use kinds::{CUSTOM_EVENT, ERROR_EVENT, PROMISE_REJECTION_EVENT, fire_uncaught};
+pub use base::{EVENT, construct};
+pub use dispatch::{WINDOW_EVENT, dispatch};
+pub(crate) use fields::event_class;
+pub use fields::{Class, Field, Type, field};
+pub(crate) use fire::NewEvent;
+pub use fire::{fire, fire_uncaught, trusted};
+pub use kinds::*;
+pub use legacy::OF_DOCUMENT;
+pub(crate) use target::Target;
 pub use target::{EVENT_TARGET, get_handler, is_heard, set_handler};
+pub use ui::*;
 
-use crate::idl::{Arg, Dictionary};
 use crate::performance;
-use extsim_realm::{Attributes, Call, Host as Instance, Interface, Member, define};
-use rquickjs::{Ctx, Result, Value};
+use extsim_dom::{EventStep, NodeId, Pin};
+use extsim_package::World;
+use extsim_realm::{Host as Instance, Interface, WeakHost};
+use rquickjs::Ctx;
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-const TARGET: usize = 0;
-const CURRENT_TARGET: usize = 1;
-const PATH: usize = 2;
-/// The first slot that a kind of event may use for its own fields.
-const FIELDS: usize = 3;
+/// The classes that only a window has.
+pub static CLASSES: &[&Interface] = &[
+    &ANIMATION_EVENT.interface,
+    &BEFORE_UNLOAD_EVENT.interface,
+    &CLIPBOARD_EVENT.interface,
+    &COMMAND_EVENT.interface,
+    &COMPOSITION_EVENT.interface,
+    &DRAG_EVENT.interface,
+    &FOCUS_EVENT.interface,
+    &FORM_DATA_EVENT.interface,
+    &HASH_CHANGE_EVENT.interface,
+    &INPUT_EVENT.interface,
+    &KEYBOARD_EVENT.interface,
+    &MEDIA_QUERY_LIST_EVENT.interface,
+    &MOUSE_EVENT.interface,
+    &PAGE_TRANSITION_EVENT.interface,
+    &POINTER_EVENT.interface,
+    &POP_STATE_EVENT.interface,
+    &STORAGE_EVENT.interface,
+    &SUBMIT_EVENT.interface,
+    &TEXT_EVENT.interface,
+    &TOGGLE_EVENT.interface,
+    &TOUCH_EVENT.interface,
+    &TRANSITION_EVENT.interface,
+    &UI_EVENT.interface,
+    &WHEEL_EVENT.interface,
+];
+
+// The slots of an event's wrapper.
+/// Its target, if that is neither a node nor a window.
+const OBJECT_TARGET: usize = 0;
+/// The fields that are script values, in an object that all its wrappers share.
+const VALUES: usize = 1;
+/// What this world has made of the fields that it needs a copy of.
+const COPIES: usize = 2;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Phase {
@@ -37,21 +92,69 @@ pub struct Init {
     pub composed: bool,
 }
 
-/// The payload of every kind of event.
+/// A target that every world has.
+#[derive(Clone, Copy, PartialEq)]
+enum Spot {
+    Node(NodeId),
+    /// With its document.
+    Window(NodeId),
+}
+
+/// The way that an event takes, while it is dispatched.
 #[derive(Default)]
+struct Route {
+    steps: Vec<EventStep>,
+    /// The document whose window comes last.
+    window: Option<NodeId>,
+    current: Option<Spot>,
+}
+
+/// The payload of every kind of event.
 pub struct EventData {
+    interface: &'static Interface,
     kind: RefCell<String>,
     init: Cell<Init>,
     time_stamp: f64,
-    pub trusted: bool,
+    pub trusted: Cell<bool>,
+    /// False between `createEvent` and `initEvent`.
+    is_initialized: Cell<bool>,
+    is_dispatching: Cell<bool>,
     phase: Cell<Phase>,
     cancelled: Cell<bool>,
     stopped: Cell<bool>,
     stopped_at_once: Cell<bool>,
     in_passive_listener: Cell<bool>,
+    fields: RefCell<BTreeMap<&'static str, Field>>,
+    target: Cell<Option<Spot>>,
+    route: RefCell<Route>,
+    /// Keeps the nodes that the event names.
+    pins: RefCell<Vec<Pin>>,
+    wrappers: RefCell<Vec<(World, WeakHost)>>,
 }
 
 impl EventData {
+    fn new(ctx: &Ctx<'_>, interface: &'static Interface, kind: String, init: Init, trusted: bool) -> Rc<EventData> {
+        Rc::new(EventData {
+            interface,
+            kind: kind.into(),
+            init: init.into(),
+            time_stamp: performance::now(ctx),
+            trusted: trusted.into(),
+            is_initialized: true.into(),
+            is_dispatching: false.into(),
+            phase: Cell::default(),
+            cancelled: false.into(),
+            stopped: false.into(),
+            stopped_at_once: false.into(),
+            in_passive_listener: false.into(),
+            fields: RefCell::default(),
+            target: None.into(),
+            route: RefCell::default(),
+            pins: RefCell::default(),
+            wrappers: RefCell::default(),
+        })
+    }
+
     fn of(event: &Instance<'_>) -> Rc<EventData> {
         event.payload().expect("every kind of event has this payload")
     }
@@ -61,109 +164,4 @@ impl EventData {
             self.cancelled.set(true);
         }
     }
-}
-
-pub static EVENT: Interface =
-    Interface::new("Event").constructor(1, |call| Ok(construct(call, "EventInit")?.0.into_value())).members(&[
-        Member::getter("type", |call| call.returns(this(call)?.kind.borrow().as_str())),
-        Member::getter("target", |call| slot_or_null(call, TARGET)),
-        Member::getter("srcElement", |call| slot_or_null(call, TARGET)),
-        Member::getter("currentTarget", |call| slot_or_null(call, CURRENT_TARGET)),
-        Member::getter("eventPhase", |call| call.returns(this(call)?.phase.get() as u8)),
-        Member::getter("bubbles", |call| call.returns(this(call)?.init.get().bubbles)),
-        Member::getter("cancelable", |call| call.returns(this(call)?.init.get().cancelable)),
-        Member::getter("composed", |call| call.returns(this(call)?.init.get().composed)),
-        Member::getter("defaultPrevented", |call| call.returns(this(call)?.cancelled.get())),
-        Member::getter("timeStamp", |call| call.returns(this(call)?.time_stamp)),
-        Member::accessor(
-            "returnValue",
-            |call| call.returns(!this(call)?.cancelled.get()),
-            |call| if call.boolean(0) { call.undefined() } else { prevent_default(call) },
-        ),
-        Member::accessor(
-            "cancelBubble",
-            |call| call.returns(this(call)?.stopped.get()),
-            |call| if call.boolean(0) { stop_propagation(call) } else { call.undefined() },
-        ),
-        Member::constant("NONE", 0.0),
-        Member::constant("CAPTURING_PHASE", 1.0),
-        Member::constant("AT_TARGET", 2.0),
-        Member::constant("BUBBLING_PHASE", 3.0),
-        Member::method("composedPath", 0, composed_path),
-        Member::method("initEvent", 1, |call| reinitialize(call).and_then(|_| call.undefined())),
-        Member::method("preventDefault", 0, prevent_default),
-        Member::method("stopPropagation", 0, stop_propagation),
-        Member::method("stopImmediatePropagation", 0, |call| {
-            this(call)?.stopped_at_once.set(true);
-            stop_propagation(call)
-        }),
-    ]);
-
-fn this(call: &Call<'_>) -> Result<Rc<EventData>> {
-    call.this_as()
-}
-
-fn slot_or_null<'js>(call: &Call<'js>, slot: usize) -> Result<Value<'js>> {
-    let value = call.host()?.slot(slot);
-    if value.is_undefined() { call.null() } else { Ok(value) }
-}
-
-fn prevent_default<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    this(call)?.cancel();
-    call.undefined()
-}
-
-fn stop_propagation<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    this(call)?.stopped.set(true);
-    call.undefined()
-}
-
-fn composed_path<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    let path = call.host()?.slot(PATH);
-    call.returns(if path.is_array() { path.get::<Vec<Value>>()? } else { Vec::new() })
-}
-
-/// Says whether the event could be changed, which it cannot during its dispatch.
-fn reinitialize(call: &Call<'_>) -> Result<bool> {
-    let (data, kind) = (this(call)?, call.string(0)?);
-    if data.phase.get() != Phase::None {
-        return Ok(false);
-    }
-    data.kind.replace(kind);
-    data.init.set(Init { bubbles: call.boolean(1), cancelable: call.boolean(2), ..data.init.get() });
-    data.cancelled.set(false);
-    data.stopped.set(false);
-    data.stopped_at_once.set(false);
-    call.host()?.set_slot(TARGET, call.undefined()?);
-    Ok(true)
-}
-
-fn payload(ctx: &Ctx<'_>, kind: String, init: Init, trusted: bool) -> Rc<EventData> {
-    let time_stamp = performance::now(ctx);
-    Rc::new(EventData { kind: kind.into(), init: init.into(), time_stamp, trusted, ..EventData::default() })
-}
-
-fn with_trust(event: Instance<'_>) -> Result<Instance<'_>> {
-    let trusted = Value::new_bool(event.object().ctx().clone(), EventData::of(&event).trusted);
-    define(event.object(), "isTrusted", trusted, Attributes::CONSTANT)?;
-    Ok(event)
-}
-
-/// The part of a constructor that every kind of event shares. It also gives the rest of the init dictionary.
-pub fn construct<'a, 'js>(
-    call: &'a Call<'js>,
-    dictionary: &'static str,
-) -> Result<(Instance<'js>, Dictionary<'a, 'js>)> {
-    let (kind, given) = (call.string(0)?, Arg::of(call, 1).dictionary(dictionary)?);
-    let init = Init {
-        bubbles: given.flag("bubbles")?,
-        cancelable: given.flag("cancelable")?,
-        composed: given.flag("composed")?,
-    };
-    Ok((with_trust(call.construct_host(payload(call.ctx(), kind, init, false))?)?, given))
-}
-
-/// An event that the browser fires.
-pub fn trusted<'js>(ctx: &Ctx<'js>, interface: &'static Interface, kind: &str, init: Init) -> Result<Instance<'js>> {
-    with_trust(interface.create(ctx, payload(ctx, kind.into(), init, true))?)
 }

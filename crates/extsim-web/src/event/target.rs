@@ -2,17 +2,21 @@
 //!
 //! An interface that inherits from it may have any payload, but leaves slot 0 alone.
 
-use super::{EVENT, EventData, Phase, dispatch_along};
-use crate::abort::{self, ABORT_SIGNAL};
+use super::listeners::{Listeners, Options};
+use super::{EVENT, EventData, Spot, dispatch};
+use crate::abort::ABORT_SIGNAL;
+use crate::dom::{Agent, NODE, node_of, wrap};
 use crate::exception::dom_exception;
-use crate::{page, surface};
+use crate::page::{Page, WINDOW};
+use crate::scope::Scope;
+use crate::surface;
+use extsim_dom::NodeId;
+use extsim_package::World;
 use extsim_realm::{Call, Host as Instance, Interface, Member, to_boolean};
-use rquickjs::{Result, Value};
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use rquickjs::{Ctx, Result, Value};
 use std::rc::Rc;
 
-const LISTENERS: usize = 0;
+const WORLDS: [World; 3] = [World::Main, World::Isolated, World::UserScript];
 
 pub static EVENT_TARGET: Interface = Interface::new("EventTarget")
     .constructor(0, |call| call.construct(Rc::new(())))
@@ -23,111 +27,101 @@ pub static EVENT_TARGET: Interface = Interface::new("EventTarget")
     ])
     .finish(surface::complete);
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Options {
-    pub capture: bool,
-    pub once: bool,
-    pub passive: bool,
-    /// Whether it is the value of an `on*` attribute.
-    pub is_handler: bool,
+/// Where an event may be sent.
+#[derive(Clone)]
+pub(crate) enum Target<'js> {
+    Node(NodeId),
+    /// With its document.
+    Window(NodeId),
+    /// One that only its own world has.
+    Object(Instance<'js>),
 }
 
-pub(super) struct Listener {
-    pub options: Options,
-    /// Where its callback is. The next slot has its signal.
-    slot: usize,
-    removed: Cell<bool>,
+impl From<NodeId> for Target<'_> {
+    fn from(node: NodeId) -> Self {
+        Target::Node(node)
+    }
 }
 
-#[derive(Default)]
-struct Lists {
-    by_kind: BTreeMap<String, Vec<Rc<Listener>>>,
-    free_slots: Vec<usize>,
-    slots_used: usize,
+impl From<&Page> for Target<'_> {
+    fn from(page: &Page) -> Self {
+        Target::Window(page.document())
+    }
 }
 
-/// A target's listeners. The callbacks are in the slots of a hidden object, where the collector traces them.
-pub(super) struct Listeners<'js> {
-    values: Instance<'js>,
-    lists: Rc<RefCell<Lists>>,
+impl<'js> From<&Instance<'js>> for Target<'js> {
+    fn from(object: &Instance<'js>) -> Self {
+        if object.is(&NODE) {
+            return Target::Node(node_of(object.object()).expect("it is a node's wrapper"));
+        }
+        let ctx = object.object().ctx();
+        let has_it =
+            |page: &Page| window_in(ctx, page, Scope::of(ctx).world()).is_some_and(|it| it.object() == object.object());
+        let page = object.is(&WINDOW).then(|| Agent::of(ctx).pages().into_iter().find(has_it)).flatten();
+        page.map_or_else(|| Target::Object(object.clone()), |page| Target::from(&page))
+    }
 }
 
-impl<'js> Listeners<'js> {
-    pub fn of(target: &Instance<'js>) -> Option<Self> {
-        let values = Instance::of(&target.slot(LISTENERS))?;
-        Some(Listeners { lists: values.payload()?, values })
-    }
+fn realm_in<'js>(ctx: &Ctx<'js>, page: &Page, world: World) -> Option<Ctx<'js>> {
+    page.existing_world(world)?.realm().ctx(ctx)
+}
 
-    fn ensure(target: &Instance<'js>) -> Result<Self> {
-        if let Some(listeners) = Listeners::of(target) {
-            return Ok(listeners);
-        }
-        let lists = Rc::<RefCell<Lists>>::default();
-        let values = EVENT_TARGET.create(target.object().ctx(), lists.clone())?;
-        target.set_slot(LISTENERS, values.clone());
-        Ok(Listeners { values, lists })
-    }
+fn window_in<'js>(ctx: &Ctx<'js>, page: &Page, world: World) -> Option<Instance<'js>> {
+    Instance::of(&realm_in(ctx, page, world)?.globals())
+}
 
-    pub fn snapshot(&self, kind: &str) -> Vec<Rc<Listener>> {
-        self.lists.borrow().by_kind.get(kind).cloned().unwrap_or_default()
-    }
-
-    /// `None` once the listener is removed, by a script or by its signal.
-    pub fn callback(&self, kind: &str, listener: &Rc<Listener>) -> Option<Value<'js>> {
-        if !listener.removed.get() && Instance::of(&self.values.slot(listener.slot + 1)).is_some_and(abort::is_aborted)
-        {
-            self.remove(kind, listener);
-        }
-        (!listener.removed.get()).then(|| self.values.slot(listener.slot))
-    }
-
-    fn find(&self, kind: &str, wanted: impl Fn(Options, Value<'js>) -> bool) -> Option<Rc<Listener>> {
-        let mut all = self.snapshot(kind).into_iter();
-        all.find(|listener| self.callback(kind, listener).is_some_and(|callback| wanted(listener.options, callback)))
-    }
-
-    fn find_listener(&self, kind: &str, callback: &Value<'js>, capture: bool) -> Option<Rc<Listener>> {
-        self.find(kind, |options, known| !options.is_handler && options.capture == capture && known.strict_eq(callback))
-    }
-
-    fn add(&self, kind: &str, options: Options, callback: Value<'js>, signal: Option<Instance<'js>>) {
-        let slot = {
-            let mut lists = self.lists.borrow_mut();
-            let slot = lists.free_slots.pop().unwrap_or_else(|| {
-                lists.slots_used += 2;
-                lists.slots_used - 2
-            });
-            let listener = Rc::new(Listener { options, slot, removed: Cell::new(false) });
-            lists.by_kind.entry(kind.into()).or_default().push(listener);
-            slot
-        };
-        self.values.set_slot(slot, callback);
-        if let Some(signal) = signal {
-            self.values.set_slot(slot + 1, signal);
+/// A node or a window, as the world of `ctx` has it.
+pub(super) fn spot_value<'js>(ctx: &Ctx<'js>, spot: Spot) -> Result<Value<'js>> {
+    match spot {
+        Spot::Node(node) => wrap(ctx, node).map(Instance::into_value),
+        Spot::Window(document) => {
+            let page = Agent::of(ctx).page_of(document);
+            let window = page.and_then(|page| window_in(ctx, &page, Scope::of(ctx).world()));
+            Ok(window.map_or_else(|| Value::new_null(ctx.clone()), Instance::into_value))
         }
     }
+}
 
-    pub fn remove(&self, kind: &str, listener: &Rc<Listener>) {
-        listener.removed.set(true);
-        for slot in [listener.slot, listener.slot + 1] {
-            self.values.set_slot(slot, Value::new_undefined(self.values.object().ctx().clone()));
+/// The objects that stand for `spot` in the worlds that listen there for `kind`. Each has its own world's context.
+pub(super) fn faces<'js>(ctx: &Ctx<'js>, spot: Spot, kind: &str) -> Vec<Instance<'js>> {
+    let agent = Agent::of(ctx);
+    match spot {
+        Spot::Window(document) => {
+            let Some(page) = agent.page_of(document) else { return Vec::new() };
+            WORLDS
+                .into_iter()
+                .filter_map(|world| window_in(ctx, &page, world))
+                .filter(|it| is_heard(it, kind))
+                .collect()
         }
-        let mut lists = self.lists.borrow_mut();
-        lists.free_slots.push(listener.slot);
-        if let Some(list) = lists.by_kind.get_mut(kind) {
-            list.retain(|other| !Rc::ptr_eq(other, listener));
+        Spot::Node(node) => {
+            let listening = agent.wrappers_of(ctx, node).into_iter().filter(|(_, wrapper)| is_heard(wrapper, kind));
+            let rebind = |(world, _)| {
+                let pages = agent.page_of(node).into_iter().chain(Page::of(ctx)).chain(agent.pages());
+                wrap(&pages.filter_map(|page| realm_in(ctx, &page, world)).next()?, node).ok()
+            };
+            listening.filter_map(rebind).collect()
         }
     }
+}
+
+/// So that scrolling need not wait, a page as a whole cannot cancel it unless it asks to.
+fn is_passive_by_default(target: &Instance<'_>, kind: &str) -> bool {
+    matches!(kind, "mousewheel" | "touchmove" | "touchstart" | "wheel")
+        && match Target::from(target) {
+            Target::Node(node) => {
+                let agent = Agent::of(target.object().ctx());
+                let (dom, document) = (agent.dom(), agent.dom().document_of(node));
+                [Some(document), dom.document_element(document), dom.body(document)].contains(&Some(node))
+            }
+            Target::Window(_) => true,
+            Target::Object(_) => false,
+        }
 }
 
 /// Whether `target` has a listener for this kind of event.
 pub fn is_heard(target: &Instance<'_>, kind: &str) -> bool {
     Listeners::of(target).is_some_and(|listeners| listeners.find(kind, |_, _| true).is_some())
-}
-
-fn announce(target: &Instance<'_>, kind: &str) {
-    page::note_listener(target, kind);
-    surface::warn_if_never_fired(target, kind);
 }
 
 fn callback_argument<'js>(call: &Call<'js>) -> Result<Option<Value<'js>>> {
@@ -150,8 +144,9 @@ fn option<'js>(call: &Call<'js>, name: &str) -> Result<Value<'js>> {
 fn add_event_listener<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let (target, kind, callback) = (call.host()?, call.string(0)?, callback_argument(call)?);
     let flag = |name| option(call, name).map(|value| to_boolean(&value));
-    let options =
-        Options { capture: flag("capture")?, once: flag("once")?, passive: flag("passive")?, is_handler: false };
+    let (capture, once, passive) = (flag("capture")?, flag("once")?, option(call, "passive")?);
+    let passive = if passive.is_undefined() { is_passive_by_default(&target, &kind) } else { to_boolean(&passive) };
+    let options = Options { capture, once, passive, is_handler: false };
     let given_signal = option(call, "signal")?;
     let signal = Instance::of(&given_signal).filter(|signal| signal.is(&ABORT_SIGNAL));
     if signal.is_none() && !given_signal.is_undefined() {
@@ -163,7 +158,7 @@ fn add_event_listener<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let listeners = Listeners::ensure(&target)?;
     if let Some(callback) = callback.filter(|it| listeners.find_listener(&kind, it, options.capture).is_none()) {
         listeners.add(&kind, options, callback, signal);
-        announce(&target, &kind);
+        surface::warn_if_never_fired(&target, &kind);
     }
     call.undefined()
 }
@@ -181,13 +176,15 @@ fn remove_event_listener<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 fn dispatch_event<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let (target, event) = (call.host()?, call.instance(0, &EVENT)?);
     let data = EventData::of(&event);
-    if data.phase.get() != Phase::None {
-        let message = call.failed("The event is already being dispatched.");
-        return Err(dom_exception(call.ctx(), "InvalidStateError", &message));
-    }
-    let kind = data.kind.borrow().clone();
-    let path = page::event_path(&target, &kind)?;
-    call.returns(dispatch_along(&target, &path, &event)?)
+    let refusal = match (data.is_initialized.get(), data.is_dispatching.get()) {
+        (false, _) => "The event provided is uninitialized.",
+        (_, true) => "The event is already being dispatched.",
+        _ => {
+            data.trusted.set(false);
+            return call.returns(dispatch(&target, &event)?);
+        }
+    };
+    Err(dom_exception(call.ctx(), "InvalidStateError", &call.failed(refusal)))
 }
 
 /// The getter of the attribute `on{kind}`.
@@ -202,11 +199,11 @@ pub fn set_handler<'js>(call: &Call<'js>, kind: &str) -> Result<Value<'js>> {
     let (target, handler) = (call.host()?, call.arg(0));
     let listeners = Listeners::ensure(&target)?;
     match (listeners.find(kind, |options, _| options.is_handler), handler.is_object()) {
-        (Some(listener), true) => listeners.values.set_slot(listener.slot, handler),
+        (Some(listener), true) => listeners.replace(&listener, handler),
         (Some(listener), false) => listeners.remove(kind, &listener),
         (None, true) => {
             listeners.add(kind, Options { is_handler: true, ..Options::default() }, handler, None);
-            announce(&target, kind);
+            surface::warn_if_never_fired(&target, kind);
         }
         (None, false) => {}
     }

@@ -7,23 +7,21 @@ mod load_delay;
 mod scripts;
 mod worlds;
 
-pub(crate) use bindings::{OF_DOCUMENT, WINDOW, event_path, note_listener};
+pub(crate) use bindings::{OF_DOCUMENT, WINDOW};
 pub use embedder::Embedder;
 pub use group::{PageGroup, WeakPageGroup};
 pub use load_delay::LoadDelay;
 pub use scripts::PageScript;
 
 use crate::dom::Agent;
-use crate::guest::Guest;
+use crate::event::{HASH_CHANGE_EVENT, NewEvent, POP_STATE_EVENT};
 use crate::scope::{Kind, Scope};
-use crate::unsupported::unsupported_at;
 use extsim_dom::{NodeId, Pin};
-use extsim_realm::{Limits, RealmId};
+use extsim_realm::Limits;
 use load_delay::LoadDelays;
 use rquickjs::Ctx;
 use scripts::Scripts;
-use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
+use std::cell::Cell;
 use std::rc::{Rc, Weak};
 use url::Url;
 use worlds::Worlds;
@@ -56,8 +54,6 @@ struct Document {
     worlds: Worlds,
     load_delays: LoadDelays,
     is_closed: Cell<bool>,
-    /// The worlds that have listened for each kind of event on the document or the window.
-    listening: RefCell<BTreeMap<String, BTreeSet<RealmId>>>,
 }
 
 impl Page {
@@ -88,7 +84,6 @@ impl Page {
             worlds: Worlds::default(),
             load_delays: LoadDelays::default(),
             is_closed: Cell::new(false),
-            listening: RefCell::default(),
         }));
         page.agent().add_page(&page);
         page
@@ -152,15 +147,13 @@ impl Page {
         self.agent().dom().document(self.document()).url.clone()
     }
 
-    /// Moves to another fragment. The events for that are not simulated, which each world that listens is told.
+    /// Moves to another fragment.
     pub fn set_location(&self, url: Url) {
-        if std::mem::replace(&mut self.agent().dom_mut().document_mut(self.document()).url, url.clone()) == url {
-            return;
-        }
-        for kind in ["popstate", "hashchange"] {
-            for world in self.worlds_listening_for(kind) {
-                world.run(|ctx| unsupported_at(ctx, &format!("the {kind} event"), None).map(drop));
-            }
+        let old = std::mem::replace(&mut self.agent().dom_mut().document_mut(self.document()).url, url.clone());
+        if old != url {
+            self.fire_at_window(NewEvent::of(&POP_STATE_EVENT, "popstate"));
+            let change = NewEvent::of(&HASH_CHANGE_EVENT, "hashchange");
+            self.fire_at_window(change.with("oldURL", old.as_str()).with("newURL", url.as_str()));
         }
     }
 
@@ -180,39 +173,24 @@ impl Page {
     }
 
     pub fn fire_dom_content_loaded(&self) {
-        self.fire("DOMContentLoaded");
+        self.fire_at(self.document(), NewEvent::new("DOMContentLoaded").bubbles());
     }
 
-    /// Makes the document `complete`, and fires `load` at each world's window.
+    /// Makes the document `complete`, and fires `load` at its window.
     pub fn fire_load(&self) {
         self.set_ready_state("complete");
-        self.fire("load");
+        self.fire_at_window(NewEvent::new("load"));
     }
 
     /// A page is visible until this hides it. A change fires `visibilitychange`.
     pub fn set_visible(&self, visible: bool) {
         if self.0.visible.replace(visible) != visible {
-            self.fire("visibilitychange");
+            self.fire_at(self.document(), NewEvent::new("visibilitychange").bubbles());
         }
     }
 
     fn set_ready_state(&self, state: &'static str) {
         self.0.ready_state.set(state);
-        self.fire("readystatechange");
-    }
-
-    fn listening_for(&self, kind: &str) -> BTreeSet<RealmId> {
-        self.0.listening.borrow().get(kind).cloned().unwrap_or_default()
-    }
-
-    fn worlds_listening_for(&self, kind: &str) -> Vec<Guest> {
-        let listening = self.listening_for(kind);
-        self.worlds().into_iter().filter(|world| listening.contains(&world.realm().id())).collect()
-    }
-
-    fn fire(&self, kind: &str) {
-        for world in self.worlds_listening_for(kind) {
-            world.run(|ctx| bindings::fire(ctx, self, kind));
-        }
+        self.fire_at(self.document(), NewEvent::new("readystatechange"));
     }
 }

@@ -1,6 +1,6 @@
 //! The `install` and `activate` events, which last until their promises have settled.
 
-use crate::event::{self, EVENT, EventData, Init, dispatch_along};
+use crate::event::{self, EVENT, EventData, Init};
 use crate::exception::dom_exception;
 use crate::guest::Guest;
 use crate::promise::on_settled;
@@ -104,7 +104,7 @@ fn fire(ctx: &Ctx<'_>, which: LifecycleEvent, settled: Settled) -> Result<()> {
     let (kept, settled) = (Kept::new(ctx, event.clone()), Cell::new(Some(settled)));
     let lifetime =
         set_state(ctx, Lifetime { event: kept, holds: 1.into(), fulfilled: true.into(), next_stage, settled });
-    dispatch_along(&global, std::slice::from_ref(&global), &event)?;
+    event::dispatch(&global, &event)?;
     lifetime.release(ctx);
     Ok(())
 }
@@ -114,7 +114,7 @@ fn wait_until<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let is_open =
         |it: &Rc<Lifetime>| it.holds.get() > 0 && it.event.value(ctx).is_ok_and(|event| event == *call.this());
     let Some(lifetime) = try_state::<Lifetime>(ctx).filter(is_open) else {
-        let detail = if call.this_as::<EventData>()?.trusted {
+        let detail = if call.this_as::<EventData>()?.trusted.get() {
             "The event handler is already finished and no extend lifetime promises are outstanding."
         } else {
             "Can not call waitUntil on a script constructed ExtendableEvent."
