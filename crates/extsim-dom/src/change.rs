@@ -28,6 +28,8 @@ pub enum Change {
 #[rustfmt::skip]
 const OBSERVERS: &[fn(&mut Dom, &Change)] = &[
     crate::attributes::index_id,
+    crate::cursor::follow,
+    crate::range::follow,
 ];
 
 impl Dom {

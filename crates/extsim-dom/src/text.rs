@@ -1,6 +1,6 @@
 //! Character data, and the text of a subtree. Offsets count UTF-16 units, as scripts do.
 
-use crate::{Change, Data, Dom, DomError, NodeId, Result};
+use crate::{Change, Data, Dom, DomError, NodeId, Point, Result};
 
 pub fn utf16_len(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.chars().map(char::len_utf16).sum() }
@@ -103,6 +103,13 @@ impl Dom {
         let new = self.create(self.document_of(id), data);
         if let Some(parent) = self.parent(id) {
             self.insert(parent, new, self.next_sibling(id));
+            self.move_boundaries(|point| match point.node {
+                node if node == id && point.offset > offset => Some(Point { node: new, offset: point.offset - offset }),
+                node if node == parent && point.offset == self.index_of(new) => {
+                    Some(Point { node, offset: point.offset + 1 })
+                }
+                _ => None,
+            });
         }
         self.splice_data(id, offset, usize::MAX, "");
         Ok(new)
@@ -115,7 +122,15 @@ impl Dom {
             let text = self.text(id).unwrap_or_default().to_owned();
             match self.previous_sibling(id).filter(|&previous| is_text(self, previous)) {
                 _ if text.is_empty() => {}
-                Some(previous) => self.splice_data(previous, usize::MAX, 0, &text),
+                Some(previous) => {
+                    let seam = self.length(previous);
+                    self.splice_data(previous, seam, 0, &text);
+                    self.move_boundaries(|Point { node, offset }| {
+                        let is_at_seam = Some(node) == self.parent(id) && offset == self.index_of(id);
+                        let past = (node == id).then_some(offset).or(is_at_seam.then_some(0))?;
+                        Some(Point { node: previous, offset: seam + past })
+                    });
+                }
                 None => continue,
             }
             self.remove(id);

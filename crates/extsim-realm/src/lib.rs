@@ -77,7 +77,7 @@ pub use module::{Module, ModuleKind, ModuleLoader, load_module, load_module_sour
 pub use problem::{Problem, Reporter, Uncaught, Verdict, describe, report, set_reporter};
 pub use properties::Properties;
 pub use raw::{Attributes, Host, WeakHost, buffer_bytes, define, own_value, queue_microtask, write_buffer};
-pub use raw::{Snapshot, class_name, new_fallback, new_view};
+pub use raw::{Snapshot, class_name, make_undetectable, new_fallback, new_view};
 pub use realm::{Outcome, Realm, RealmId, RealmOptions, Sources, realm_id};
 pub use rquickjs;
 pub use state::{set_state, state, try_state};

@@ -96,6 +96,7 @@ static GLOBALS: &[(Exposed, Global)] = &[
     (Window, Class(&location::LOCATION)),
     (Window, Class(&navigator::NAVIGATOR)),
     (Window, Class(&page::WINDOW)),
+    (Window, Function("getSelection", 0, dom::get_selection)),
     (Window, Lazy("closed", |ctx| false.into_js(ctx))),
     (
         Window,

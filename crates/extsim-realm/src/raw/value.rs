@@ -114,3 +114,8 @@ pub fn write_buffer(value: &Value<'_>, bytes: &[u8]) -> Option<usize> {
     target[..length].copy_from_slice(&bytes[..length]);
     Some(length)
 }
+
+/// Makes an object pass for `undefined`, as `document.all` does.
+pub fn make_undetectable(object: &Value<'_>) {
+    unsafe { qjs::JS_SetIsHTMLDDA(ptr(object.ctx()), object.as_raw()) }
+}

@@ -1,14 +1,15 @@
 //! `Document`: its parts, and making nodes. What needs a frame is in `page`.
 
 use super::collections::{self, NODE_LIST};
-use super::native::{Output, mutate, node_arg, nullable_string, part};
-use super::{NODE, mixins, read, update, write};
+use super::implementation::DOM_IMPLEMENTATION;
+use super::native::{mutate, node_arg, nullable_string, part};
+use super::{NODE, legacy, mixins, range, read, selection, traversal, update, write, xpath};
 use crate::{page, surface};
 use extsim_dom::{Data, Document, Dom, DomError, NodeId, QualName, QuirksMode, names, ns};
 use extsim_realm::{Call, Interface, Member};
 use rquickjs::{Result, Value};
 
-pub static CLASSES: &[&Interface] = &[&DOCUMENT, &DOCUMENT_TYPE, &DOM_IMPLEMENTATION, &HTML_DOCUMENT, &XML_DOCUMENT];
+pub static CLASSES: &[&Interface] = &[&DOCUMENT, &DOCUMENT_TYPE, &HTML_DOCUMENT, &XML_DOCUMENT];
 
 pub static DOCUMENT: Interface = Interface::new("Document")
     .parent(&NODE)
@@ -20,7 +21,6 @@ pub static DOCUMENT: Interface = Interface::new("Document")
     })
     .members(&[
         Member::getter("URL", url),
-        Member::getter("body", |call| read(call, Dom::body)),
         Member::getter("compatMode", |call| {
             read(
                 call,
@@ -45,10 +45,15 @@ pub static DOCUMENT: Interface = Interface::new("Document")
         ),
         Member::method("adoptNode", 1, adopt_node),
         Member::method("createAttribute", 1, create_attribute),
+        Member::method("createAttributeNS", 2, create_attribute_ns),
+        Member::method("createCDATASection", 1, create_cdata_section),
         Member::method("createComment", 1, |call| create(call, Data::Comment(call.string(0)?))),
         Member::method("createDocumentFragment", 0, |call| create(call, Data::FRAGMENT)),
         Member::method("createElement", 1, create_element),
         Member::method("createElementNS", 2, create_element_ns),
+        Member::method("createProcessingInstruction", 2, |call| {
+            create(call, Data::Instruction { target: call.string(0)?, data: call.string(1)? })
+        }),
         Member::method("createTextNode", 1, |call| create(call, Data::Text(call.string(0)?))),
         Member::method("getElementsByName", 1, |call| {
             let name = call.string(0)?;
@@ -57,6 +62,11 @@ pub static DOCUMENT: Interface = Interface::new("Document")
         Member::method("importNode", 1, import_node),
     ])
     .mixins(&[
+        legacy::OF_DOCUMENT,
+        range::OF_DOCUMENT,
+        selection::OF_DOCUMENT,
+        traversal::OF_DOCUMENT,
+        xpath::OF_DOCUMENT,
         mixins::ELEMENTS_BY_NAME,
         mixins::ELEMENT_BY_ID,
         mixins::PARENT_NODE,
@@ -76,13 +86,6 @@ pub static DOCUMENT_TYPE: Interface = Interface::new("DocumentType")
         Member::getter("systemId", |call| read(call, |dom, node| identifiers(dom, node).map(|ids| ids.1.clone()))),
     ])
     .mixins(&[mixins::CHILD_NODE]);
-
-static DOM_IMPLEMENTATION: Interface = Interface::new("DOMImplementation")
-    .members(&[
-        Member::method("createHTMLDocument", 0, create_html_document),
-        Member::method("hasFeature", 0, |call| call.returns(true)),
-    ])
-    .finish(surface::complete);
 
 fn url<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     read(call, |dom, document| dom.document(document).url.to_string())
@@ -105,6 +108,24 @@ fn create_attribute<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     write(call, |dom, document| {
         let name = names::plain(&fold_case(dom, document, names::check_attribute(&name)?));
         Ok(dom.create(document, Data::Attr { owner: None, name, value: String::new() }))
+    })
+}
+
+fn create_attribute_ns<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    let (namespace, name) = (nullable_string(call, 0)?.unwrap_or_default(), call.string(1)?);
+    write(call, |dom, document| {
+        Ok(dom.create(
+            document,
+            Data::Attr { owner: None, name: names::attribute_in(&namespace, &name)?, value: String::new() },
+        ))
+    })
+}
+
+fn create_cdata_section<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    let text = call.string(0)?;
+    write(call, |dom, document| match dom.document(document).is_html() {
+        true => Err(DomError::new("NotSupportedError", "This operation is not supported for HTML documents.")),
+        false => Ok(dom.create(document, Data::CData(text))),
     })
 }
 
@@ -145,14 +166,4 @@ fn adopt_node<'js>(call: &Call<'js>) -> Result<Value<'js>> {
         dom.adopt(document, node);
         Ok(node)
     })
-}
-
-fn create_html_document<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    let title = call.optional_string(0)?;
-    let document = mutate(call, |dom| {
-        let document = dom.parse_document(Document::blank("text/html"), "<!doctype html>");
-        title.inspect(|title| dom.set_title(document, title));
-        Ok(document)
-    })?;
-    document.output(call.ctx())
 }

@@ -1,20 +1,19 @@
-//! Markup in and out: `innerHTML` and its kin, and `DOMParser`.
+//! Markup in and out: `innerHTML` and its kin, `DOMParser` and `XMLSerializer`.
 
 use super::element::ELEMENT;
-use super::native::{Output, mutate, string_or_empty, typed_arg};
-use super::{read, write};
+use super::native::{Output, mutate, node_arg, string_or_empty, typed_arg};
+use super::{Agent, read, write};
 use crate::scope::Scope;
-use crate::unsupported;
 use extsim_dom::{Document, Dom, DomError, NodeId, names};
 use extsim_realm::{Call, Interface, Member};
 use rquickjs::{Result, Value};
 use std::rc::Rc;
 
-pub const INNER_HTML: Member = Member::accessor("innerHTML", |call| read(call, Dom::inner_html), set_inner_html);
+pub const INNER_HTML: Member = Member::accessor("innerHTML", |call| read(call, inner_markup), set_inner_html);
 
 pub const OF_ELEMENT: &[Member] = &[
     INNER_HTML,
-    Member::accessor("outerHTML", |call| read(call, Dom::outer_html), set_outer_html),
+    Member::accessor("outerHTML", |call| read(call, outer_markup), set_outer_html),
     Member::method("insertAdjacentElement", 2, insert_adjacent_element),
     Member::method("insertAdjacentHTML", 2, insert_adjacent_html),
     Member::method("insertAdjacentText", 2, insert_adjacent_text),
@@ -23,6 +22,13 @@ pub const OF_ELEMENT: &[Member] = &[
 pub static DOM_PARSER: Interface = Interface::new("DOMParser")
     .constructor(0, |call| call.construct(Rc::new(())))
     .members(&[Member::method("parseFromString", 2, parse_from_string)]);
+
+pub static XML_SERIALIZER: Interface = Interface::new("XMLSerializer")
+    .constructor(0, |call| call.construct(Rc::new(())))
+    .members(&[Member::method("serializeToString", 1, |call| {
+        let node = node_arg(call, 0)?;
+        call.returns(Agent::of(call.ctx()).dom().outer_xml(node))
+    })]);
 
 /// Parses markup that is to become the children of `parent`, whatever kind of node that is.
 pub(crate) fn parse_within(dom: &mut Dom, parent: NodeId, html: &str) -> NodeId {
@@ -112,9 +118,27 @@ fn insert_adjacent_html<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 
 fn parse_from_string<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let (text, kind) = (call.string(0)?, call.string(1)?);
-    if kind != "text/html" {
-        return Err(unsupported(call.ctx(), &format!("DOMParser.parseFromString for {kind}")));
+    let parse = match &*kind {
+        "text/html" => Dom::parse_document,
+        "application/xhtml+xml" | "application/xml" | "image/svg+xml" | "text/xml" => Dom::parse_xml,
+        _ => {
+            let message = format!("The provided value '{kind}' is not a valid enum value of type SupportedType.");
+            return Err(call.type_error(&message));
+        }
+    };
+    let document = Document::new(Scope::of(call.ctx()).location(), &kind);
+    mutate(call, |dom| Ok(parse(dom, document, &text)))?.output(call.ctx())
+}
+
+/// XML for a node of an XML document, and otherwise HTML.
+fn outer_markup(dom: &Dom, node: NodeId) -> String {
+    if dom.document(node).is_html() { dom.outer_html(node) } else { dom.outer_xml(node) }
+}
+
+fn inner_markup(dom: &Dom, node: NodeId) -> String {
+    if dom.document(node).is_html() {
+        dom.inner_html(node)
+    } else {
+        dom.children(node).map(|it| dom.outer_xml(it)).collect()
     }
-    let document = Document::html(Scope::of(call.ctx()).location());
-    mutate(call, |dom| Ok(dom.parse_document(document, &text)))?.output(call.ctx())
 }

@@ -13,17 +13,24 @@ mod dataset;
 mod document;
 mod element;
 mod elements;
+mod implementation;
+mod legacy;
 mod markup;
 mod mixins;
 mod native;
 mod node;
+mod range;
+mod selection;
 mod shadow;
 mod token_list;
+mod traversal;
 mod wrappers;
+mod xpath;
 
 pub(crate) use agent::Agent;
 pub(crate) use native::{read, this, update, write};
 pub(crate) use node::NODE;
+pub(crate) use selection::get_selection;
 pub(crate) use wrappers::{node_of, wrap};
 
 use extsim_dom::Change;
@@ -33,14 +40,18 @@ use rquickjs::{Ctx, Result};
 /// The interfaces that a window has, one list for each module.
 #[rustfmt::skip]
 pub(crate) static CLASSES: &[&[&Interface]] = &[
-    &[&NODE, &element::ELEMENT, &dataset::DOM_STRING_MAP, &token_list::DOM_TOKEN_LIST, &markup::DOM_PARSER],
+    &[&NODE, &element::ELEMENT, &dataset::DOM_STRING_MAP, &token_list::DOM_TOKEN_LIST],
+    &[&implementation::DOM_IMPLEMENTATION, &markup::DOM_PARSER, &markup::XML_SERIALIZER, &selection::SELECTION],
     attr::CLASSES,
     character_data::CLASSES,
     collections::CLASSES,
     document::CLASSES,
     elements::CLASSES,
+    range::CLASSES,
     shadow::CLASSES,
     crate::event::CLASSES,
+    traversal::CLASSES,
+    xpath::CLASSES,
 ];
 
 type Reaction = for<'js> fn(&Ctx<'js>, &[Change]) -> Result<()>;

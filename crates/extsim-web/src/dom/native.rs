@@ -3,7 +3,7 @@
 use super::{Agent, NODE, node_of, react, wrap};
 use crate::exception::dom_exception;
 use extsim_dom::{Dom, DomError, NodeId};
-use extsim_realm::{Call, Interface, charge};
+use extsim_realm::{Call, Host as Instance, Interface, charge};
 use rquickjs::{Ctx, Error, IntoJs, Result, Value};
 
 /// What a new node costs a task. The memory limit does not see nodes, so this is what bounds them.
@@ -64,9 +64,17 @@ pub(crate) fn part<'js>(
     interface: &'static Interface,
     attribute: &'static str,
 ) -> Result<Value<'js>> {
-    let (wrapper, node) = (call.host()?, this(call)?);
-    super::wrappers::same_object(&wrapper, &format!("{} {attribute}", interface.name()), || {
-        let part = interface.create(call.ctx(), std::rc::Rc::new(Part { node, attribute }))?;
+    part_of(&call.host()?, interface, attribute)
+}
+
+pub(crate) fn part_of<'js>(
+    wrapper: &Instance<'js>,
+    interface: &'static Interface,
+    attribute: &'static str,
+) -> Result<Value<'js>> {
+    let node = node_of(wrapper.object()).expect("it is a node's wrapper");
+    super::wrappers::same_object(wrapper, &format!("{} {attribute}", interface.name()), || {
+        let part = interface.create(wrapper.object().ctx(), std::rc::Rc::new(Part { node, attribute }))?;
         part.set_slot(0, wrapper.clone());
         Ok(part)
     })

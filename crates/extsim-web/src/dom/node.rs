@@ -1,7 +1,7 @@
 //! `Node`.
 
 use super::collections::{self, NODE_LIST};
-use super::native::{node_arg, nullable_node_arg, nullable_string};
+use super::native::{Output, node_arg, nullable_node_arg, nullable_string};
 use super::{read, update, write};
 use crate::event::EVENT_TARGET;
 use crate::idl::Arg;
@@ -68,8 +68,13 @@ pub static NODE: Interface = Interface::new("Node")
         Member::method("getRootNode", 0, get_root_node),
         Member::method("hasChildNodes", 0, |call| read(call, |dom, node| dom.first_child(node).is_some())),
         Member::method("insertBefore", 2, insert_before),
+        Member::method("isDefaultNamespace", 1, |call| {
+            look_up(call, |dom, node, it| dom.namespace_of_prefix(node, "").unwrap_or_default() == it)
+        }),
         Member::method("isEqualNode", 1, |call| relate(call, Dom::is_equal)),
         Member::method("isSameNode", 1, |call| relate(call, |_, a, b| a == b)),
+        Member::method("lookupNamespaceURI", 1, |call| look_up(call, Dom::namespace_of_prefix)),
+        Member::method("lookupPrefix", 1, |call| look_up(call, Dom::prefix_of_namespace)),
         Member::method("normalize", 0, |call| update(call, Dom::normalize)),
         Member::method("removeChild", 1, remove_child),
         Member::method("replaceChild", 2, replace_child),
@@ -83,6 +88,11 @@ pub(super) fn node_value<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 fn set_text<'js>(call: &Call<'js>, set: fn(&mut Dom, NodeId, &str)) -> Result<Value<'js>> {
     let text = nullable_string(call, 0)?.unwrap_or_default();
     update(call, |dom, node| set(dom, node, &text))
+}
+
+fn look_up<'js, T: Output>(call: &Call<'js>, find: fn(&Dom, NodeId, &str) -> T) -> Result<Value<'js>> {
+    let text = nullable_string(call, 0)?.unwrap_or_default();
+    read(call, |dom, node| find(dom, node, &text))
 }
 
 fn relate<'js>(call: &Call<'js>, test: fn(&Dom, NodeId, NodeId) -> bool) -> Result<Value<'js>> {

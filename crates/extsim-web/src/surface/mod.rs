@@ -13,9 +13,6 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use table::{Holder, Member};
 
-/// Up to this many members are defined at once, which leaves the prototype chain as Chromium's is.
-const FEW_MEMBERS: usize = 40;
-
 /// The events that are fired at an object whose other events are not.
 const SIMULATED_EVENTS: [&str; 8] =
     ["abort", "activate", "error", "install", "load", "readystatechange", "unhandledrejection", "visibilitychange"];
@@ -76,9 +73,6 @@ impl Members {
 
     /// Gives `object` those of these members that it lacks.
     fn add_to(self, object: &Object<'_>) -> Result<()> {
-        if self.holders.iter().map(|holder| holder.names().len()).sum::<usize>() > FEW_MEMBERS {
-            return object.set_prototype(Some(&self.into_object(object.ctx(), object.get_prototype().as_ref())?));
-        }
         let own = own_names(object)?;
         let mut missing = self.holders.iter().flat_map(|holder| holder.names()).filter(|name| !own.contains(*name));
         missing.try_for_each(|name| self.define(object, name).map(drop))
@@ -96,7 +90,7 @@ pub fn complete_global<'js>(ctx: &Ctx<'js>, prototype: &Object<'js>) -> Result<(
             }
         }
     }
-    Members::of_global(ctx).add_to(prototype)
+    prototype.set_prototype(Some(&Members::of_global(ctx).into_object(ctx, prototype.get_prototype().as_ref())?))
 }
 
 /// Runs a classic script. `var Notification = self.Notification` must find the global that Chromium has, but a `var`
