@@ -55,7 +55,7 @@ export function capture(value, maxNodes = MAX_NODES) {
 export function valueOrText(input) {
   if (typeof input !== "string") return { value: input };
   try {
-    return { text: input, value: JSON.parse(input) };
+    return { text: input, value: JSON.parse(input.replace(/^\ufeff/, "")) };
   } catch {
     return { text: input };
   }
