@@ -97,6 +97,14 @@ test("P10 activate must produce undefined or a disposable", async () => {
   assert.equal(host.inspect().plugins, 0);
 });
 
+test("P10 a result that throws when it is read fails the activation and frees its slot", async () => {
+  const host = createPluginHost();
+  const result = Object.defineProperty({}, "dispose", { get: assert.fail });
+  await assert.rejects(host.activate(plugin(() => result)), { code: "provider_failed" });
+  const { plugins, pendingActivations, timers } = host.inspect();
+  assert.deepEqual([plugins, pendingActivations, timers], [0, 0, 0]);
+});
+
 test("P10 the result ends only its own activation", async () => {
   const host = createPluginHost();
   const first = await host.activate(plugin());

@@ -107,6 +107,18 @@ test("P5 a path is relative and stays inside its root", () => {
   assert.equal(parseWorkspacePath("", { allowRoot: true }), "");
 });
 
+test("P5 a portable path avoids wildcards, device names and the places where credentials are kept", () => {
+  const creating = (path) => {
+    const edit = { formatVersion: 1, id: crypto.randomUUID(), title: "T", changes: [{ kind: "create", path, content: "" }] };
+    return sdk.parseCodeAction({ title: "T", kind: "quickfix", edit }).edit.changes[0].path;
+  };
+  for (const path of [".gitignore", ".envrc", "console.txt", "com10", "keys/a.keyring", "id_rsa.pub"]) {
+    assert.equal(creating(path), path);
+  }
+  const reserved = ["a*", "a|b", "a.", "a /b", "a.PEM", ".env.local", ".dds-write-1", "a/NUL.txt", "lpt1", ".Git/config", "a/id_rsa"];
+  for (const path of reserved) assert.throws(() => creating(path), { ...INVALID, message: /not a portable path/ }, path);
+});
+
 test("P6 every validator is exported and refuses nonsense", () => {
   const names = `Manifest DiagnosticsRequest DiagnosticsResult LanguageRequest LanguageResult JsonValue DocumentSnapshot
     LicenseExpression WorkspacePath CommandDefinition CommandInput CommandOutput CompletionItem SignatureHelp CodeAction

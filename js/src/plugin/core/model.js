@@ -98,7 +98,7 @@ export class Model {
     const finish = (threw, outcome) => {
       pending.stopListening();
       try {
-        const shown = threw ? this.describe(outcome) : read(outcome);
+        const shown = threw ? this.describe(outcome) : outcome;
         const { value, error } = this.#exchange(threw ? "core.threw" : "core.returned", [id, shown]);
         if (error) pending.reject(error.rethrown ? outcome : this.error(error));
         else if (!ownSignal.aborted) pending.resolve(accept(value));
@@ -107,12 +107,17 @@ export class Model {
       }
       this.#operations.delete(id);
     };
+    /** @param {unknown} result */
+    const returned = (result) => {
+      try {
+        finish(false, read(result));
+      } catch (error) {
+        finish(true, error); // `read` ran a getter of the result's.
+      }
+    };
     const start = () => {
       if (ownSignal.aborted) return finish(true, ownSignal.reason);
-      attempt(() => callback(ownSignal)).then(
-        (result) => finish(false, result),
-        (error) => finish(true, error),
-      );
+      attempt(() => callback(ownSignal)).then(returned, (error) => finish(true, error));
     };
     if (startNow && !ownSignal.aborted) start();
     else Promise.resolve().then(start);
