@@ -45,6 +45,7 @@ mod language;
 pub mod manifest;
 pub mod model;
 mod profiler;
+pub mod schemas;
 mod secrets;
 mod settings;
 pub mod testing;

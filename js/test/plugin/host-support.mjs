@@ -113,7 +113,7 @@ export const BAD_MANIFESTS = [
     license: ["", "MIT OR", "MIT/X11", "x".repeat(513)],
     runtime: ["node", undefined],
     source: [undefined, null],
-    display: [{ color: "red" }, { order: 0.5 }, { label: "" }, { labelKey: "constructor" }, { accessibility: { x: 1 } }],
+    display: [{ color: "red" }, { order: 0.5 }, { order: 1e7 }, { label: "" }, { labelKey: "constructor" }, { accessibility: { x: 1 } }],
     homepage: ["https://example.com"],
   }).flatMap(([field, values]) => values.map((value) => [field, manifest({ [field]: value })])),
   ...PORT_GRANTS.concat("secrets.resolve").map((name) => ["permissions", manifest({ runtime: "ui", permissions: [name] })]),

@@ -1,11 +1,13 @@
 //! A plugin's manifest.
 
 mod license;
+mod schema;
 
 pub use license::expression as license_expression;
+pub(crate) use schema::PluginManifest;
 
 use crate::constants::{HOSTS, LANGUAGE_CAPABILITIES, LIMITS, PERMISSIONS, PROTOCOL_VERSION};
-use crate::data::{Field, MAX_SAFE_INTEGER, Shape, Value};
+use crate::data::{Field, Shape, Value};
 use crate::{Code, Result};
 use regex::Regex;
 use std::sync::LazyLock;
@@ -149,7 +151,7 @@ fn source(field: &Field) -> Result<Value> {
 pub fn display(field: &Field) -> Result<()> {
     let shape = field.shape(&["label", "help", "order", "labelKey", "helpKey", "accessibility"])?;
     texts(&shape, ["label", "help", "labelKey", "helpKey"])?;
-    shape.maybe("order", |order| order.integer(-(MAX_SAFE_INTEGER as i64)..=MAX_SAFE_INTEGER as i64))?;
+    shape.maybe("order", |order| order.integer(-1_000_000..=1_000_000))?;
     if let Some(accessibility) = shape.optional("accessibility") {
         let shape = accessibility.shape(&["name", "description", "nameKey", "descriptionKey", "shortcut"])?;
         texts(&shape, ["name", "description", "nameKey", "descriptionKey"])?;

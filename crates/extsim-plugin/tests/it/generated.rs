@@ -1,6 +1,6 @@
 //! Committed files that come from the Rust source. `UPDATE_GENERATED=1` rewrites them.
 
-use extsim_plugin::constants;
+use extsim_plugin::{constants, schemas};
 use std::path::Path;
 use std::{env, fs};
 
@@ -27,4 +27,10 @@ fn the_javascript_constants_are_the_rust_ones() {
         script += &format!("\nexport const {name} = {literal};\n");
     }
     assert_current("js/src/plugin/constants.js", &script);
+}
+
+#[test]
+fn the_json_schemas_are_those_of_the_rust_types() {
+    assert_current("schemas/plugin-manifest.schema.json", &format!("{:#}\n", schemas::manifest()));
+    assert_current("schemas/plugin-trace.schema.json", &format!("{:#}\n", schemas::trace()));
 }
