@@ -12,7 +12,8 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
 
 fn text() -> impl Strategy<Value = String> {
-    vec(select(&["a", "b", "é", "😀", "\n", "\r", "\r\n", "$", "{", "}", "\\"][..]), 0..16).prop_map(|it| it.concat())
+    const PIECES: &[&str] = &["a", "b", "é", "😀", "\n", "\r", "\r\n", "$", "{", "}", "\\"];
+    vec(select(PIECES), 0..16).prop_map(|pieces| pieces.concat())
 }
 
 fn units(text: &str) -> Vec<u16> {
@@ -109,7 +110,7 @@ proptest! {
         placeholders in vec(text(), 4),
         parts in vec((text(), 0..4u32), 0..8),
     ) {
-        let escape = |text: &str| ["\\", "$", "}"].iter().fold(text.to_owned(), |text, it| text.replace(it, &format!("\\{it}")));
+        let escape = |text: &str| text.replace('\\', r"\\").replace('$', r"\$").replace('}', r"\}");
         let (mut source, mut expected) = (String::new(), String::new());
         for (at, (literal, stop)) in parts.iter().enumerate() {
             let placeholder = &placeholders[*stop as usize];

@@ -75,7 +75,7 @@ impl Tokens {
         {
             if needed > limit {
                 return Err(Error::budget(format!(
-                    "the {} resolve cache would hold {needed} {unit}, and the limit is {limit}; release earlier results",
+                    "the {} resolve cache would hold {needed} {unit}, past its {limit}; release earlier results",
                     request.kind.name()
                 )));
             }

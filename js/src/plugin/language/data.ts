@@ -215,7 +215,11 @@ export interface SemanticTokensDelta {
   readonly baseResultId: string;
   readonly resultId: string;
   /** Each `start` is an offset in the base's `data`, whatever the other edits do. */
-  readonly edits: readonly { readonly start: number; readonly deleteCount: number; readonly data?: readonly number[] }[];
+  readonly edits: readonly {
+    readonly start: number;
+    readonly deleteCount: number;
+    readonly data?: readonly number[];
+  }[];
 }
 
 export interface DecodedSemanticToken {

@@ -2,7 +2,8 @@ import { checkRuntime, Model } from "../core/model.js";
 import { ownValue } from "../core/wire.js";
 import { Providers } from "./providers.js";
 
-/** @import { DiagnosticsRegistry, DiagnosticsRequest, LanguageFeature, LanguageRegistry, LanguageRequest, RegistryOptions } from "./types.js" */
+/** @import { DiagnosticsRegistry, DiagnosticsRequest, RegistryOptions } from "./types.js" */
+/** @import { LanguageFeature, LanguageRegistry, LanguageRequest } from "./types.js" */
 
 /**
  * Chooses and calls diagnostics providers as a host does, but with no manifests, grants or current document.

@@ -1,6 +1,11 @@
 // Requests, results, providers, and the objects that join them. `K` is a kind, such as "hover".
 
-import type { LANGUAGE_CAPABILITIES, LANGUAGE_DISPLAY_LIMITS, LANGUAGE_FEATURES, LANGUAGE_LIMITS } from "../constants.js";
+import type {
+  LANGUAGE_CAPABILITIES,
+  LANGUAGE_DISPLAY_LIMITS,
+  LANGUAGE_FEATURES,
+  LANGUAGE_LIMITS,
+} from "../constants.js";
 import type { CallContext, Disposable, MaybePromise, RequestOptions, Runtime, Scope } from "../core/types.js";
 import type * as D from "./data.js";
 
@@ -145,7 +150,7 @@ export interface LanguageContext {
   registerLanguageProvider<K extends LanguageFeature>(
     kind: K,
     selector: ProviderSelector,
-    provider: LanguageProvider<K>,
+    provider: LanguageProvider<NoInfer<K>>,
   ): Disposable;
 }
 
@@ -227,8 +232,11 @@ interface Registry<Provider, Request, Result> extends Disposable {
 
 export interface DiagnosticsRegistry extends Registry<DiagnosticsProvider, DiagnosticsRequest, DiagnosticsResult> {}
 
-export interface LanguageRegistry<K extends LanguageFeature = LanguageFeature>
-  extends Registry<LanguageProvider<K>, LanguageRequest<K>, LanguageResult<K>> {
+export interface LanguageRegistry<K extends LanguageFeature = LanguageFeature> extends Registry<
+  LanguageProvider<K>,
+  LanguageRequest<K>,
+  LanguageResult<K>
+> {
   /** Uses up an item's `resolveToken`. The result has that one item, finished. */
   resolve(token: string, options?: RequestOptions): Promise<LanguageResult<K>>;
 }
