@@ -21,6 +21,8 @@ struct Store {
 
 struct Subscription {
     workspace: Text,
+    /// The source line that opened it.
+    site: Option<String>,
     /// A delivery is on its way, and will show any further change too.
     due: bool,
 }
@@ -147,8 +149,8 @@ impl Store {
             let label = self.label();
             return Err(Error::budget(format!("{label} has {MAX_SUBSCRIPTIONS} subscriptions, which is the limit")));
         }
-        let id = cx.next_id();
-        self.subscriptions.insert(id, Subscription { workspace, due: false });
+        let (id, site) = (cx.next_id(), args.get(2, "site").value.as_str().map(String::from));
+        self.subscriptions.insert(id, Subscription { workspace, site, due: false });
         Ok(id.into())
     }
 
@@ -201,8 +203,9 @@ impl Store {
     }
 
     fn leaks(&self, cx: &Context) -> Value {
-        let describe = |Subscription { workspace, .. }: &Subscription| {
-            format!("a subscription to workspace {workspace:?} in {} is still open", self.label())
+        let describe = |Subscription { workspace, site, .. }: &Subscription| {
+            let opened = site.as_ref().map(|site| format!(", opened at {site}")).unwrap_or_default();
+            format!("a subscription to workspace {workspace:?} in {}{opened}", self.label())
         };
         Value::array(self.subscriptions.values().map(describe).chain(cx.describe_operations()))
     }

@@ -37,9 +37,9 @@ export function settingsPorts(host) {
     } catch (error) {
       model.call("settingsPort.subscribeThrew", id, model.describe(error));
     }
-    model.call("settingsPort.subscribed", id, members(subscription, ["dispose"]));
     // It may have ended while the port was still subscribing.
     if (!host.kept(id)) unsubscribe();
+    else model.call("settingsPort.subscribed", id, members(subscription, ["dispose"]));
     return registration;
   }
 

@@ -1,5 +1,6 @@
 import { attempt, checkRuntime, ignore, Model } from "../core/model.js";
 import { ownValue } from "../core/wire.js";
+import { callSite } from "../testing/leaks.js";
 
 /** @import { SettingsDefinition, SettingsSnapshot, SettingsStore, SettingsStoreOptions } from "./types.js" */
 
@@ -28,7 +29,7 @@ export function createSettingsStore(definition, options) {
     update: (update) => model.call("settings.update", update),
     exportState: () => model.call("settings.exportState"),
     subscribe(workspaceId, callback) {
-      const id = model.call("settings.subscribe", workspaceId, callback);
+      const id = model.call("settings.subscribe", workspaceId, callback, callSite());
       subscribers.set(id, callback);
       return Object.freeze({
         dispose() {
