@@ -70,6 +70,7 @@ test("P23 defaults fill missing input at every level, and never output", () => {
   const filled = input(schema, { items: [{}, { size: 0 }] });
   assert.deepEqual(filled, { items: [{ size: 3 }, { size: 0 }], main: { size: 3 } });
   assertDeeplyFrozen(filled);
+  assert.equal(input(item.properties.size, undefined), 3);
   assert.deepEqual(output(schema, {}), {});
   assert.throws(() => output(item, {}), { path: "/output/size", reason: "required" });
   assert.throws(() => input(item, { size: null }), { reason: "type" });

@@ -158,7 +158,7 @@ test("P55 a failure aborts the job's operations, which keep its slot", async () 
   const { host, run } = await jobHost({ backends: { wait: (_, call) => (signal = call.signal) && gate.promise } });
   const snapshot = await run(async ({ job }) => {
     job.invokeBackend("wait", null);
-    await null;
+    await Promise.resolve();
     throw new Error("private");
   });
   assert.deepEqual([snapshot.state, signal.aborted, host.inspect().pendingJobs], ["failed", true, 1]);

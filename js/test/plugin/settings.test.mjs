@@ -117,7 +117,7 @@ test("P45 a subscriber gets one fresh read in a microtask, whatever the others t
   gone.dispose();
   store.subscribe(W, () => seen.push("late"));
   assert.deepEqual(seen, []);
-  await null;
+  await Promise.resolve();
   assert.deepEqual(seen, [[2, 4]]);
   update(store, "user", { values: { size: 4 } });
   await settle();

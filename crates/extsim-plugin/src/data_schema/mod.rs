@@ -65,7 +65,7 @@ impl DataSchema {
 
     /// Checks a command's input, and fills in its defaults.
     pub fn input(&self, value: &Value) -> Result<Checked> {
-        self.fill("/input", value)
+        self.fill("/input", self.default_value().filter(|_| value.is_undefined()).unwrap_or(value))
     }
 
     /// Checks a command's result. No default is filled in.
@@ -73,9 +73,8 @@ impl DataSchema {
         Ok(check::value(&self.0, value, "/output", check::Defaults::Ignore)?.value)
     }
 
-    /// As [`DataSchema::input`], for a value whose path is `root`.
+    /// Checks a value whose path is `root`, and fills in the defaults of its fields.
     pub fn fill(&self, root: &str, value: &Value) -> Result<Checked> {
-        let value = if value.is_undefined() { self.default_value().unwrap_or(value) } else { value };
         check::value(&self.0, value, root, check::Defaults::Fill)
     }
 

@@ -87,7 +87,7 @@ class Reader {
         if (Object.is(value, -0)) return ["number", "-0"];
         return Number.isFinite(value) ? value : ["number", String(value)];
       case "object":
-        return value && (captures.get(value) ?? this.#enter(value));
+        return value && (captures.has(value) ? captures.get(value) : this.#enter(value));
       default:
         return [typeof value];
     }
