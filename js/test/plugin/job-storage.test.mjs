@@ -323,3 +323,33 @@ test("P66 a cursor pages through the list as it was, for a minute, with the same
   assert.throws(() => list({ cursor }), CONFLICT);
   list();
 });
+
+test("any mix of starts, cancellations, faults and delays leaves nothing open and a store that agrees", async () => {
+  for (let seed = 1; seed <= 12; seed++) {
+    const { runtime: dice } = createTestClock({ seed });
+    const pick = (choices) => choices[parseInt(dice.randomUUID().slice(0, 4), 16) % choices.length];
+    const { host, start, store, faults, clock } = await storedJobHost();
+    const waiting = ({ signal }) => new Promise((resolve) => signal.addEventListener("abort", resolve));
+    const started = [];
+    const steps = [
+      () => host.inspect().pendingJobs < 4 && started.push(start(pick([chatty, waiting, assert.fail]), { timeoutMs: 20 })),
+      () => started.length > 0 && host.cancelJob(pick(started)),
+      () => faults.enqueue({ operation: pick(["store.write", "file.read", "file.capture"]), kind: pick(["deny", "exhaust"]) }),
+      () => delay(faults, pick([1, 15])),
+      () => clock.advance(pick([0, 5, 20])),
+    ];
+    for (let step = 0; step < 30; step++) await pick(steps)();
+    await clock.runUntilIdle();
+    await settle();
+
+    const { pendingJobs, pendingCheckpoints, binaryOperations, timers } = host.inspect();
+    const open = [pendingJobs, pendingCheckpoints, binaryOperations, timers, store.inspect().pins, store.inspect().pending];
+    assert.deepEqual(open, [0, 0, 0, 0, 0, 0], `seed ${seed}`);
+    const allSaved = await host.flushJobStore().then(() => true, () => false);
+    for (const jobId of started) {
+      const [{ state }, record] = [host.getJob(jobId), store.get(jobId)];
+      assert.notEqual(state, "running", `seed ${seed}`);
+      if (allSaved || record?.settled) assert.deepEqual([record.settled, record.snapshot.state], [true, state], `seed ${seed}`);
+    }
+  }
+});
