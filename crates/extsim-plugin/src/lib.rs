@@ -70,6 +70,7 @@ const MODULES: &[(&str, model::Dispatch)] = &[
     ("faults", testing::faults::dispatch),
     ("profiler", profiler::dispatch),
     ("resources", testing::resources::dispatch),
+    ("scenario", testing::scenario::dispatch),
     ("trace", trace::dispatch),
     ("workspace", testing::workspace::dispatch),
     ("secrets", secrets::dispatch),

@@ -4,6 +4,7 @@ pub(crate) mod clock;
 pub(crate) mod faults;
 mod leaks;
 pub(crate) mod resources;
+pub(crate) mod scenario;
 pub mod workspace;
 
 use crate::data::{Field, Value};

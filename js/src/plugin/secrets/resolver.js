@@ -1,5 +1,6 @@
 import { attempt, checkRuntime, ignore, Model } from "../core/model.js";
 import { isBytes, ownValue } from "../core/wire.js";
+import { openItems } from "../testing/leaks.js";
 
 /** @import { SecretCallback, SecretResolver, SecretResolverOptions } from "./types.js" */
 
@@ -69,5 +70,6 @@ export function createSecretResolver(options) {
     inspect: () => model.call("secrets.inspect"),
     dispose: () => model.call("secrets.dispose"),
   };
+  openItems.set(resolver, () => model.call("secrets.leaks"));
   return Object.freeze(resolver);
 }

@@ -1,6 +1,6 @@
 import { attempt, checkRuntime, ignore, Model } from "../core/model.js";
 import { ownValue } from "../core/wire.js";
-import { callSite } from "../testing/leaks.js";
+import { callSite, openItems } from "../testing/leaks.js";
 
 /** @import { SettingsDefinition, SettingsSnapshot, SettingsStore, SettingsStoreOptions } from "./types.js" */
 
@@ -51,5 +51,6 @@ export function createSettingsStore(definition, options) {
       subscribers.clear();
     },
   };
+  openItems.set(store, () => model.call("settings.leaks"));
   return Object.freeze(store);
 }
