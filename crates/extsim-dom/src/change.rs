@@ -4,6 +4,8 @@ use crate::{Dom, NodeId, QualName};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
+    /// An element was made whose name a custom element may have.
+    Created { element: NodeId },
     /// A subtree has joined a parent.
     Inserted { node: NodeId, parent: NodeId, is_connected: bool },
     /// A subtree has left a parent, where it came after `previous`.
@@ -29,6 +31,8 @@ pub enum Change {
 const OBSERVERS: &[fn(&mut Dom, &Change)] = &[
     crate::attributes::index_id,
     crate::cursor::follow,
+    crate::observers::note_slots,
+    crate::observers::queue_records,
     crate::range::follow,
 ];
 

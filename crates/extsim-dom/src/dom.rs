@@ -15,6 +15,7 @@ pub struct Dom {
     /// Every element that has an ID, in any tree.
     pub(crate) ids: BTreeMap<String, Vec<NodeId>>,
     pub(crate) pins: Vec<Weak<std::cell::Cell<NodeId>>>,
+    pub(crate) has_shadow_roots: bool,
     states: Vec<Box<dyn Any>>,
 }
 
@@ -66,6 +67,9 @@ impl Dom {
         let element = Element { name, attributes: Vec::new(), shadow_root: None, template_contents: None };
         let is_template = element.html_name() == Some(&local_name!("template"));
         let id = self.create(document, Data::Element(element));
+        if crate::names::is_custom_element(self.html_name(id)) {
+            self.changes.push(Change::Created { element: id });
+        }
         if is_template {
             let inert = self.inert_document(document);
             self.element_mut(id).template_contents = Some(self.create(inert, Data::Fragment { template: Some(id) }));

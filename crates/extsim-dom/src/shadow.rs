@@ -42,6 +42,7 @@ impl Dom {
         let is_connected = self.is_connected(host);
         let node = self.node_mut(root);
         (node.data, node.is_connected) = (Data::ShadowRoot { host, shadow }, is_connected);
+        self.has_shadow_roots = true;
         self.touch();
         Ok(root)
     }

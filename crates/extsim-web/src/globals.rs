@@ -98,6 +98,7 @@ static GLOBALS: &[(Exposed, Global)] = &[
     (Window, Class(&page::WINDOW)),
     (Window, Function("getSelection", 0, dom::get_selection)),
     (Window, Lazy("closed", |ctx| false.into_js(ctx))),
+    (Window, Lazy("customElements", dom::custom::global)),
     (
         Window,
         Lazy("document", |ctx| dom::wrap(ctx, page::Page::of(ctx).expect("it is a window").document()).map(Into::into)),

@@ -7,6 +7,7 @@ pub struct State(pub &'static str, pub fn(&Dom, NodeId) -> bool);
 pub static STATES: &[State] = &[
     State("-webkit-any-link", is_link),
     State("any-link", is_link),
+    State("defined", Dom::is_defined),
     State("link", is_link),
     State("open", |dom, id| matches!(dom.html_name(id), "details" | "dialog") && dom.has_attribute(id, "open")),
     State("target", is_target),

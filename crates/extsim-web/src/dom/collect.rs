@@ -37,6 +37,7 @@ impl Agent {
         if !is_due || self.pages().iter().any(|page| page.is_parsing()) {
             return;
         }
+        guest.run(super::react);
         let pinned = self.with_their_documents(self.dom().pinned_tops());
         let Some(groups) = guest.run(|ctx| self.let_go(ctx, &pinned)) else { return };
         guest.engine().collect_garbage();
@@ -57,7 +58,6 @@ impl Agent {
     }
 
     fn let_go(&self, ctx: &Ctx<'_>, pinned: &BTreeSet<NodeId>) -> Result<BTreeMap<NodeId, Group>> {
-        super::react(ctx)?;
         let dom = self.dom();
         let mut groups = BTreeMap::new();
         for top in dom.tops().into_iter().filter(|top| !pinned.contains(top)) {

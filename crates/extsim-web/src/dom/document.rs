@@ -2,8 +2,9 @@
 
 use super::collections::{self, NODE_LIST};
 use super::implementation::DOM_IMPLEMENTATION;
-use super::native::{mutate, node_arg, nullable_string, part};
-use super::{NODE, legacy, mixins, range, read, selection, traversal, update, write, xpath};
+use super::native::{Output, mutate, node_arg, nullable_string, part};
+use super::{Agent, NODE, custom, legacy, mixins, range, read, selection, traversal, update, write, xpath};
+use crate::idl::Arg;
 use crate::{page, surface};
 use extsim_dom::{Data, Document, Dom, DomError, NodeId, QualName, QuirksMode, names, ns};
 use extsim_realm::{Call, Interface, Member};
@@ -130,11 +131,19 @@ fn create_cdata_section<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 }
 
 fn create_element<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    let name = call.string(0)?;
+    let (given, document) = (call.string(0)?, super::this(call)?);
+    let is = call.arg(1).is_object().then(|| Arg::of(call, 1).dictionary("ElementCreationOptions")?.string("is"));
+    let (is, local) = (is.transpose()?.flatten(), fold_case(&Agent::of(call.ctx()).dom(), document, &given));
+    if let Some(element) = custom::create(call, document, &local) {
+        return element.output(call.ctx());
+    }
     write(call, |dom, document| {
-        let local = fold_case(dom, document, names::check_element(&name)?);
+        names::check_element(&given)?;
         let is_html = matches!(&*dom.document(document).content_type, "text/html" | "application/xhtml+xml");
-        Ok(dom.create_element(document, QualName::new(None, if is_html { ns!(html) } else { ns!() }, local.into())))
+        let element =
+            dom.create_element(document, QualName::new(None, if is_html { ns!(html) } else { ns!() }, local.into()));
+        is.into_iter().for_each(|is| dom.set_is(element, is));
+        Ok(element)
     })
 }
 

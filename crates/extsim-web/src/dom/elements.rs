@@ -12,8 +12,11 @@ pub static CLASSES: &[&Interface] = &[&HTML_ELEMENT, &HTML_TEMPLATE_ELEMENT, &SV
 
 const HTML_OR_SVG: &[Member] = &[Member::getter("dataset", |call| part(call, &DOM_STRING_MAP, ""))];
 
-pub static HTML_ELEMENT: Interface =
-    Interface::new("HTMLElement").parent(&ELEMENT).mixins(&[HTML_OR_SVG]).finish(surface::complete);
+pub static HTML_ELEMENT: Interface = Interface::new("HTMLElement")
+    .constructor(0, super::custom::construct)
+    .parent(&ELEMENT)
+    .mixins(&[HTML_OR_SVG])
+    .finish(surface::complete);
 
 pub static SVG_ELEMENT: Interface =
     Interface::new("SVGElement").parent(&ELEMENT).mixins(&[HTML_OR_SVG]).finish(surface::complete);
@@ -25,6 +28,7 @@ static HTML_TEMPLATE_ELEMENT: Interface = Interface::new("HTMLTemplateElement")
 pub fn interface_of(element: &Element) -> &'static Interface {
     match element.name.ns {
         ns!(html) if &*element.name.local == "template" => &HTML_TEMPLATE_ELEMENT,
+        ns!(html) if &*element.name.local == "slot" => &super::slot::HTML_SLOT_ELEMENT,
         ns!(html) => &HTML_ELEMENT,
         ns!(svg) => &SVG_ELEMENT,
         _ => &ELEMENT,

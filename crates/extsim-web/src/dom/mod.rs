@@ -9,6 +9,7 @@ mod attr;
 mod character_data;
 mod collect;
 mod collections;
+pub(crate) mod custom;
 mod dataset;
 mod document;
 mod element;
@@ -17,11 +18,13 @@ mod implementation;
 mod legacy;
 mod markup;
 mod mixins;
+mod mutations;
 mod native;
 mod node;
 mod range;
 mod selection;
 mod shadow;
+mod slot;
 mod token_list;
 mod traversal;
 mod wrappers;
@@ -47,6 +50,8 @@ pub(crate) static CLASSES: &[&[&Interface]] = &[
     collections::CLASSES,
     document::CLASSES,
     elements::CLASSES,
+    &[&custom::REGISTRY, &slot::HTML_SLOT_ELEMENT],
+    mutations::CLASSES,
     range::CLASSES,
     shadow::CLASSES,
     crate::event::CLASSES,
@@ -59,6 +64,8 @@ type Reaction = for<'js> fn(&Ctx<'js>, &[Change]) -> Result<()>;
 /// What acts on changes to the tree, in order. Each may run scripts, which may change it again.
 #[rustfmt::skip]
 const REACTIONS: &[Reaction] = &[
+    mutations::react,
+    custom::react,
 ];
 
 /// Acts on the changes since the last call. `ctx` is the realm that made them.
