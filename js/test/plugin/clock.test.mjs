@@ -64,7 +64,7 @@ test("P69 a flush awaits its turns", async () => {
   for (const [turns, expected] of [[undefined, 32], [1, 1], [1024, 1024]]) {
     let [count, done] = [0, false];
     const flushed = flushTestMicrotasks(turns).then(() => (done = true));
-    for (await null; ; await null) {
+    for (await Promise.resolve(); ; await Promise.resolve()) {
       if (done) break;
       count++;
     }

@@ -22,7 +22,8 @@ function record(uses, fields) {
 }
 
 /** Gives any events a valid chain of hashes. */
-function seal({ events: unsealed, digest: _, ...header }) {
+function seal(trace) {
+  const { events: unsealed, digest: _, ...header } = trace;
   let previousSha256 = H(header);
   const events = unsealed.map(({ sha256: __, ...fields }) => {
     const event = { ...fields, previousSha256 };
