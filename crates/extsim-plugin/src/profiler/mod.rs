@@ -33,8 +33,14 @@ pub(crate) fn dispatch(name: &str, state: &mut State, args: &Args, _: &mut Conte
         }
         "end" => state.get::<Session>()?.end(args.id(0)?, arg(1))?.into(),
         "snapshot" => state.get::<Session>()?.snapshot(),
-        "clear" => state.get::<Session>()?.clear().into(),
-        "dispose" => state.get::<Session>()?.dispose().into(),
+        "clear" => {
+            state.get::<Session>()?.clear();
+            Value::Undefined
+        }
+        "dispose" => {
+            state.get::<Session>()?.dispose();
+            Value::Undefined
+        }
         _ => return Err(unknown(name)),
     })
 }

@@ -34,7 +34,10 @@ pub(crate) fn dispatch(name: &str, state: &mut State, args: &Args, _: &mut Conte
             args.get(0, "callback").function()?;
             clock.set_timeout(delay(&args.get(1, "delayMs"))?, leaks::site(args, 2))?.into()
         }
-        "clearTimeout" => clock.clear_timeout(args.id(0)?).into(),
+        "clearTimeout" => {
+            clock.clear_timeout(args.id(0)?);
+            Value::Undefined
+        }
         "beginRun" => {
             let span = args.get(0, "ms").optional().as_ref().map(delay).transpose()?;
             clock.begin_run(span, args.get(1, "options").value)?.into()
@@ -43,7 +46,10 @@ pub(crate) fn dispatch(name: &str, state: &mut State, args: &Args, _: &mut Conte
         "endRun" => clock.end_run(),
         "inspect" => clock.inspect(),
         "describeOpen" => leaks::describe(clock.timers.values().map(|timer| &timer.resource)),
-        "dispose" => clock.dispose().into(),
+        "dispose" => {
+            clock.dispose();
+            Value::Undefined
+        }
         _ => return Err(unknown(name)),
     })
 }

@@ -19,16 +19,25 @@ pub(crate) fn dispatch(name: &str, state: &mut State, args: &Args, cx: &mut Cont
             args.get(1, "callback").function()?;
             faults.begin(args.get(0, "operation").key()?, &args.get(2, "options"), cx)?
         }
-        "wake" => faults.wake(Ticket(args.id(0)?), None, cx).into(),
+        "wake" => {
+            faults.wake(Ticket(args.id(0)?), None, cx);
+            Value::Undefined
+        }
         "resume" => {
             ensure_not_aborted(&args.get(1, "signal"), args.get(0, "operation").key()?)?;
             faults.lifetime.check()?.into()
         }
-        "end" => drop(faults.calls.close(Ticket(args.id(0)?))).into(),
+        "end" => {
+            faults.calls.close(Ticket(args.id(0)?));
+            Value::Undefined
+        }
         "events" => faults.events(args.get(0, "values").value, args.get(1, "options").value)?,
         "inspect" => object! { "queued": faults.faults.queued(), "pending": faults.calls.len() },
         "describeOpen" => leaks::describe(faults.calls.iter().map(|(_, call)| call)),
-        "dispose" => faults.dispose(cx).into(),
+        "dispose" => {
+            faults.dispose(cx);
+            Value::Undefined
+        }
         _ => return Err(unknown(name)),
     })
 }

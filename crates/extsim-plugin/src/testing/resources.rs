@@ -32,7 +32,10 @@ pub(crate) fn dispatch(name: &str, state: &mut State, args: &Args, _: &mut Conte
             ledger.open(leak(&args.get(0, "leak"))?);
             Value::Undefined
         }
-        "released" => drop(ledger.close(Ticket(args.id(0)?))).into(),
+        "released" => {
+            ledger.close(Ticket(args.id(0)?));
+            Value::Undefined
+        }
         "inspect" => Value::object(ResourceKind::ALL.iter().map(|&kind| (kind.name(), ledger.count(kind).into()))),
         "describeOpen" => leaks::describe(ledger.iter().map(|(_, resource)| resource)),
         "assertEmpty" if ledger.is_empty() => Value::Undefined,
@@ -40,7 +43,10 @@ pub(crate) fn dispatch(name: &str, state: &mut State, args: &Args, _: &mut Conte
             let open = leaks::list(ledger.iter().map(|(_, resource)| resource), "  ");
             return Err(Code::Conflict.error(format!("resources are still tracked:{open}")));
         }
-        "dispose" => lifetime.end().into(),
+        "dispose" => {
+            lifetime.end();
+            Value::Undefined
+        }
         _ => return Err(unknown(name)),
     })
 }

@@ -20,12 +20,18 @@ pub(crate) fn dispatch(name: &str, state: &mut State, args: &Args, _: &mut Conte
         "newRecorder" => state.set(Recorder::new(arg(0))?)?,
         "record" => state.get::<Recorder>()?.record(arg(0), arg(1), arg(2), arg(3))?,
         "snapshot" => state.get::<Recorder>()?.snapshot()?.to_value(),
-        "disposeRecorder" => state.get::<Recorder>()?.dispose().into(),
+        "disposeRecorder" => {
+            state.get::<Recorder>()?.dispose();
+            Value::Undefined
+        }
         "newReplay" => state.set(Replay::new(Trace::parse(arg(0))?, arg(1))?)?,
         "next" => state.get::<Replay>()?.next(arg(0), arg(1))?,
         "assertComplete" => state.get::<Replay>()?.assert_complete()?.into(),
         "inspectReplay" => state.get::<Replay>()?.inspect(),
-        "disposeReplay" => state.get::<Replay>()?.dispose().into(),
+        "disposeReplay" => {
+            state.get::<Replay>()?.dispose();
+            Value::Undefined
+        }
         _ => return Err(unknown(name)),
     })
 }

@@ -11,7 +11,7 @@
 /** @type {WeakMap<object, () => readonly string[]>} For a fixture, a line about each thing that it holds open. */
 export const openItems = new WeakMap();
 
-/** @type {WeakMap<object, (leak: Leak) => void>} For a scenario's host or a resource tracker, takes a leak. */
+/** @type {WeakMap<object, (leak: Leak) => void>} For a scenario's runtime or a resource tracker, takes a leak. */
 export const leakRecorders = new WeakMap();
 
 const FRAME = /^\s*at (?:.*? \()?(.+:\d+:\d+)\)?$/;

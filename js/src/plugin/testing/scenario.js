@@ -53,7 +53,7 @@ export function createScenarioHost(options) {
     jobStorage,
   });
   openItems.set(host, () => describeOpenWork(host));
-  leakRecorders.set(host, (leak) => leakRecorders.get(resources)?.(leak));
+  leakRecorders.set(runtime, (leak) => leakRecorders.get(resources)?.(leak));
 
   /** @type {Scenario} */
   const scenario = {

@@ -44,11 +44,20 @@ pub(crate) fn dispatch(name: &str, state: &mut State, args: &Args, cx: &mut Cont
     let workspace = state.get::<Workspace>()?;
     Ok(match name {
         "checkPath" => request::path(args.get(0, "operation").key()?, &args.get(1, "path")).map(drop)?.into(),
-        "close" => workspace.close(Ticket(args.id(0)?)).into(),
-        "forgetCapture" => drop(workspace.captures.remove(&args.id(0)?)).into(),
+        "close" => {
+            workspace.close(Ticket(args.id(0)?));
+            Value::Undefined
+        }
+        "forgetCapture" => {
+            workspace.captures.remove(&args.id(0)?);
+            Value::Undefined
+        }
         "inspect" => workspace.inspect()?,
         "describeOpen" => leaks::describe(workspace.open.iter().map(|(_, resource)| resource)),
-        "dispose" => workspace.dispose().into(),
+        "dispose" => {
+            workspace.dispose();
+            Value::Undefined
+        }
         _ => workspace.dispatch_while_alive(name, args, cx)?,
     })
 }
@@ -76,7 +85,8 @@ impl Workspace {
             "perform" => self.perform(Ticket(args.id(0)?), cx)?,
             "setFile" => {
                 self.memory()?.set(args.get(0, "path").path()?, memory::contents(&args.get(1, "content"))?)?;
-                self.announce_change(cx).into()
+                self.announce_change(cx);
+                Value::Undefined
             }
             "removeFile" => {
                 let existed = self.memory()?.remove(args.get(0, "path").path()?);
