@@ -1,5 +1,6 @@
 //! The command line.
 
+use crate::plugin::PluginArgs;
 use crate::urls::{Origin, PageUrl};
 use clap::{Args, Parser};
 use extsim::Length;
@@ -15,10 +16,12 @@ Examples:
       Serve a folder as a site and open it
   extsim run dist --shuffle --seed 7 --json
       Try another legal order of events, and print JSON lines
+  extsim run plugin.mjs --grant workspace.read --workspace docs --command count
+      Activate an editor plugin over a copy of docs/, and run one of its commands
 
 Exit status:
   0  clean
-  1  the extension failed
+  1  the extension or plugin failed
   2  bad input or usage
   3  no failure, but something unsupported was used";
 
@@ -26,7 +29,7 @@ Exit status:
 #[command(name = "extsim", bin_name = "extsim", version, after_help = EXAMPLES)]
 #[command(about = "Run browser extensions without a browser, in virtual time")]
 pub enum Command {
-    /// Install an extension, run it, and print what happens
+    /// Install an extension or activate a plugin, run it, and print what happens
     #[command(after_help = EXAMPLES)]
     Run(SimulationArgs),
 }
@@ -34,7 +37,7 @@ pub enum Command {
 /// What every command that simulates an extension takes.
 #[derive(Args)]
 pub struct SimulationArgs {
-    /// A Manifest V3 extension: its folder, its manifest.json, a .zip or a .crx
+    /// A Manifest V3 extension: its folder, its manifest.json, a .zip or a .crx. Or an editor plugin: its .mjs
     pub path: PathBuf,
 
     /// Serve a folder as an origin (repeatable)
@@ -71,6 +74,9 @@ pub struct SimulationArgs {
     /// Read options from this file [default: extsim.json in the extension, beside it, or here]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub plugin: PluginArgs,
 }
 
 fn site(text: &str) -> Result<(Origin, PathBuf), String> {

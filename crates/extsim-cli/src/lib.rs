@@ -2,6 +2,7 @@
 
 mod args;
 mod config;
+mod plugin;
 mod report;
 mod run;
 mod settings;
@@ -17,6 +18,7 @@ use std::ffi::OsString;
 /// Runs a command line, whose first item is the program's name, and returns the exit status.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
     let outcome = match Command::try_parse_from(args) {
+        Ok(Command::Run(args)) if plugin::is_plugin(&args.path) => plugin::run(args),
         Ok(Command::Run(args)) => run::run(args),
         Err(usage) => {
             // With the output closed there is nobody left to tell.

@@ -10,13 +10,15 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 pub fn run(args: SimulationArgs) -> Result<Status> {
+    args.plugin.refuse_any()?;
     let settings = Settings::resolve(args)?;
     let extension = Extension::load(&settings.path)?;
     let report = Rc::new(RefCell::new(Report::new(&settings)));
     let sink = Rc::clone(&report);
     let title = format!("{} {}", extension.manifest().name, extension.manifest().version);
     let mut simulation = Simulation::new(extension, settings.options(), move |entry| sink.borrow_mut().add(&entry));
-    report.borrow_mut().start(&title, &settings, simulation.sources());
+    let sources = simulation.sources();
+    report.borrow_mut().start(&title, &settings, Box::new(move |url| sources.text(url)));
 
     simulation.install();
     for url in &settings.open {

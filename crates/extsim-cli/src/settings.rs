@@ -20,7 +20,7 @@ pub struct Settings {
     pub shuffle: bool,
     pub json: bool,
     pub accept: Vec<String>,
-    verbose: bool,
+    pub verbose: bool,
     network: Network,
     storage: InitialStorage,
 }

@@ -1,5 +1,5 @@
 use crate::Time;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -68,6 +68,33 @@ pub enum Event {
     WorkerStop {
         reason: &'static str,
     },
+    /// A plugin's command succeeded.
+    Result {
+        command: String,
+        value: Value,
+    },
+    /// A plugin's job said how far it has come.
+    Progress {
+        completed: u64,
+        total: u64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        message: Option<String>,
+    },
+    /// A plugin's job named a file as one of its products.
+    Artifact {
+        id: String,
+        path: String,
+        bytes: u64,
+    },
+    /// A plugin's finding about the document.
+    Diagnostic {
+        severity: String,
+        message: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        code: Option<String>,
+        #[serde(flatten)]
+        location: Location,
+    },
 }
 
 impl Event {
@@ -78,7 +105,7 @@ impl Event {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Debug,
@@ -88,7 +115,7 @@ pub enum Level {
     Error,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
     pub kind: FailureKind,
     /// For a thrown error, its name and message: `TypeError: x is not a function`.
@@ -99,7 +126,7 @@ pub struct Failure {
     pub stack: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum FailureKind {
@@ -111,10 +138,14 @@ pub enum FailureKind {
     ScriptNotLoaded,
     /// A step budget, the memory cap or another limit ended the code.
     LimitExceeded,
+    /// A plugin failed to activate, or its command or provider failed.
+    PluginFailed,
+    /// A plugin left something running when it was deactivated.
+    Leak,
 }
 
 /// A place in a script. Lines and columns count from 1.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Location {
     pub url: String,
     pub line: u32,

@@ -9,6 +9,7 @@
 pub mod cli;
 pub mod harness;
 mod harness_values;
+pub mod isolate;
 pub mod plugin;
 pub mod scripts;
 pub mod version;

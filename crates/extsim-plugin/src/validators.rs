@@ -25,6 +25,16 @@ pub fn dispatch(name: &str, _: &mut State, args: &Args, _: &mut Context) -> Resu
         "command" => Ok(command(0)?.value),
         "commandInput" => Ok(command(1)?.check_input(&args.get(0, "input"))?.value),
         "commandOutput" => command(1)?.check_output(args.get(0, "output").value),
+        "isolation" => {
+            args.get(0, "path").string()?;
+            let given = args.get(1, "options");
+            let options = given.options(&["seed", "maxSteps", "maxMemory"])?;
+            options.maybe("seed", |seed| seed.integer(0..=u32::MAX))?;
+            for limit in ["maxSteps", "maxMemory"] {
+                options.maybe(limit, |limit| limit.integer(1..=(1u64 << 53) - 1))?;
+            }
+            Ok(given.value.clone())
+        }
         _ => Err(unknown(name)),
     }
 }

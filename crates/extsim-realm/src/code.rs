@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// The start of a chunk's URL.
-pub(crate) const BUILT_IN: &str = "extsim-builtin:";
+pub const BUILT_IN: &str = "extsim-builtin:";
 
 const CACHE_BYTES: usize = 128 << 20;
 /// What the cache's own bookkeeping takes for one script, roughly.

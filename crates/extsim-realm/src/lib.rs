@@ -41,6 +41,7 @@
 //! | Make a function | [`function`], [`closure`], [`closure_with`], [`define_members`] |
 //! | Build a property on first touch | [`define_lazy`], [`Interface::expose`] |
 //! | Run code | [`run_script`], [`load_module`], [`Chunk`] |
+//! | Call out to V8 in the middle of a task | [`Fiber`] |
 //! | Fire `error` and `unhandledrejection` | [`set_reporter`], [`report`] |
 //!
 //! Never capture a `Value` or a `Ctx` in an `rquickjs::Function::new` closure, and never use `Persistent`: both abort
@@ -67,7 +68,7 @@ mod trace;
 pub use budget::Limits;
 pub use builtins::{new_date, original};
 pub use call::{Call, Native, closure, closure_with, function};
-pub use code::{Chunk, Script, compile_script, run_script};
+pub use code::{BUILT_IN, Chunk, Script, compile_script, run_script};
 pub use convert::{ErrorKind, new_error, throw, to_boolean, to_number, to_string};
 pub use engine::{Dead, Engine, charge, checkpoint};
 pub use interface::{Interface, Member, define_members};
@@ -77,7 +78,7 @@ pub use module::{Module, ModuleKind, ModuleLoader, load_module, load_module_sour
 pub use problem::{Problem, Reporter, Uncaught, Verdict, describe, report, set_reporter};
 pub use properties::Properties;
 pub use raw::{Attributes, Host, WeakHost, buffer_bytes, define, own_value, queue_microtask, write_buffer};
-pub use raw::{Snapshot, class_name, make_undetectable, new_fallback, new_view};
+pub use raw::{Fiber, Snapshot, Suspender, class_name, make_undetectable, new_fallback, new_view};
 pub use realm::{Outcome, Realm, RealmId, RealmOptions, Sources, realm_id};
 pub use rquickjs;
 pub use state::{set_state, state, try_state};

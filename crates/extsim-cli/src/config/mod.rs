@@ -58,9 +58,7 @@ impl Config {
 
     pub fn read(file: &Path) -> Result<Config> {
         let name = file.display();
-        let bytes = fs::read(file).with_context(|| format!("cannot read {name}"))?;
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        ensure!(!malformed, "{name} is not UTF-8 text; save it as UTF-8");
+        let text = read_text(file)?;
         let with_place = |error: serde_json_lenient::Error| {
             let (line, column) = (error.line(), error.column());
             let message = error.to_string().replace(&format!(" at line {line} column {column}"), "");
@@ -76,4 +74,13 @@ impl Config {
 /// The extension that PATH names: a manifest stands for its folder.
 pub fn folder_or_archive(path: &Path) -> &Path {
     path.parent().filter(|_| path.ends_with("manifest.json")).unwrap_or(path)
+}
+
+/// Without its byte order mark.
+pub fn read_text(file: &Path) -> Result<String> {
+    let name = file.display();
+    let bytes = fs::read(file).with_context(|| format!("cannot read {name}"))?;
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!malformed, "{name} is not UTF-8 text; save it as UTF-8");
+    Ok(text.into())
 }

@@ -3,10 +3,14 @@
 use super::excerpt;
 use crate::config::folder_or_archive;
 use crate::terminal::plain;
-use extsim::{Location, Sources};
+use extsim::Location;
 use percent_encoding::percent_decode_str;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use url::Url;
+
+/// Gives the text behind a location's URL.
+pub type Sources = Box<dyn Fn(&str) -> Option<Arc<str>>>;
 
 pub struct Places {
     /// The extension's folder. Empty for an archive, whose files go by their names inside it.
@@ -25,7 +29,7 @@ impl Places {
     }
 
     pub fn excerpt(&self, location: &Location) -> Vec<String> {
-        let source = self.sources.as_ref().and_then(|sources| sources.text(&location.url));
+        let source = self.sources.as_ref().and_then(|sources| sources(&location.url));
         source.map(|source| excerpt::lines(&source, location.line, location.column)).unwrap_or_default()
     }
 
@@ -33,14 +37,18 @@ impl Places {
     pub fn frame(&self, frame: &str) -> String {
         let frame = frame.trim();
         let as_path = || {
-            let (before, url) = frame.split_at(frame.find("chrome-extension://")?);
+            let (before, url) = frame.split_at(frame.find("chrome-extension://").or_else(|| frame.find("file://"))?);
             Some(format!("{before}{}", self.file(url)?))
         };
         plain(&as_path().unwrap_or_else(|| frame.into()))
     }
 
     fn file(&self, url: &str) -> Option<String> {
-        let url = Url::parse(url).ok().filter(|url| url.scheme() == "chrome-extension")?;
+        let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "chrome-extension" | "file"))?;
+        if url.scheme() == "file" {
+            let (path, here) = (url.to_file_path().ok()?, std::env::current_dir().unwrap_or_default());
+            return Some(path.strip_prefix(here).unwrap_or(&path).display().to_string());
+        }
         let path = percent_decode_str(url.path().trim_start_matches('/')).decode_utf8_lossy();
         Some(self.folder.join(&*path).display().to_string())
     }

@@ -2,7 +2,7 @@
 
 use super::places::Places;
 use super::tally::Verdict;
-use crate::terminal::{CYAN, DIM, NORMAL, RED, YELLOW, paint, plain};
+use crate::terminal::{CYAN, DIM, GREEN, NORMAL, RED, YELLOW, paint, plain};
 use anstyle::Style;
 use extsim::{Entry, Event, Failure, FailureKind, Level, Location, Time};
 use serde_json::{Value, json};
@@ -81,6 +81,7 @@ impl Timeline {
             Event::Error(Failure { location, .. })
             | Event::PageError(Failure { location, .. })
             | Event::Unsupported { location, .. } => location.iter().map(at).collect(),
+            Event::Diagnostic { location, .. } => vec![at(location)],
             _ => Vec::new(),
         }
     }
@@ -115,6 +116,16 @@ fn describe(event: &Event, verdict: Verdict) -> (Style, &'static str, String) {
         }
         Event::WorkerStart => (DIM, "start", "the service worker started".into()),
         Event::WorkerStop { reason } => (DIM, "stop", format!("the service worker stopped ({reason})")),
+        Event::Result { command, value } => (GREEN, "result", format!("{command} -> {value}")),
+        Event::Progress { completed, total, message } => {
+            let message = message.as_ref().map(|message| format!(" {message}")).unwrap_or_default();
+            (NORMAL, "progress", format!("{completed}/{total}{message}"))
+        }
+        Event::Artifact { id, path, bytes } => (NORMAL, "artifact", format!("{id}: {path}, {bytes} bytes")),
+        Event::Diagnostic { severity, message, code, .. } => {
+            let code = code.as_ref().map(|code| format!(" [{code}]")).unwrap_or_default();
+            (YELLOW, "diagnostic", format!("{severity}: {message}{code}"))
+        }
         other => (DIM, "other", json!(other).to_string()),
     }
 }

@@ -7,6 +7,7 @@ mod exit_status;
 mod inputs;
 mod limits;
 mod options;
+mod plugin;
 mod polyfill;
 mod project;
 mod readme;

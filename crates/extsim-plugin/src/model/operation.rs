@@ -33,6 +33,10 @@ pub enum Thrower {
 impl Thrower {
     /// `thrown` is what `Model.describe` says of the exception in JavaScript: `{code, sdk, raised}`.
     pub fn map(self, thrown: &Value, label: &str) -> Error {
+        // The host itself stopped an isolated plugin, so this is not the plugin's exception.
+        if let Some(limit) = thrown.get("limit").as_str() {
+            return Error::budget(format!("{label} was stopped. {limit}")).raised();
+        }
         let code = match (self, thrown.get("code").as_str()) {
             (Thrower::Port, Some("invalid_request" | "unsafe_path")) => Some(Code::InvalidContract),
             (Thrower::Port, Some("unavailable" | "not_found")) => Some(Code::CapabilityUnavailable),

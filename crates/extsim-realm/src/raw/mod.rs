@@ -32,6 +32,7 @@ pub use property::{Attributes, define, own_value};
 pub(crate) use property::{define_accessor, define_tag, own_getter, quiet_get, quiet_string};
 pub(crate) use rejection::Rejection;
 pub(crate) use runtime::{Context, Runtime};
+pub use stack::{Fiber, Suspender};
 pub use structure::{Snapshot, class_name, new_view};
 pub(crate) use value::{Root, blank_error, is_date, new_date, to_string};
 pub use value::{buffer_bytes, make_undetectable, write_buffer};

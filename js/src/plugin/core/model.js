@@ -32,6 +32,23 @@ class Pending {
 
 export function ignore() {}
 
+/** @type {WeakSet<object>} The errors that say that a limit ended an isolated plugin. */
+export const limitErrors = new WeakSet();
+
+/** @type {WeakSet<object>} See `optional`. */
+export const optionalPromises = new WeakSet();
+
+/**
+ * Marks a promise that a plugin need not await, so that its failure is not an unhandled rejection in any realm.
+ * @template T
+ * @param {Promise<T>} promise
+ */
+export function optional(promise) {
+  promise.catch(ignore);
+  optionalPromises.add(promise);
+  return promise;
+}
+
 export class Model {
   #native;
   #runtime;
@@ -150,6 +167,7 @@ export class Model {
    * @param {any} thrown
    */
   describe(thrown) {
+    if (limitErrors.has(thrown)) return { limit: thrown.message };
     const code = ownValue(thrown, "code");
     if (typeof code !== "string") return {};
     return { code, sdk: thrown instanceof PluginSdkError, raised: this.#raised.has(thrown) };

@@ -4,27 +4,37 @@ import { attempt, ignore } from "../core/model.js";
 import { deepFreeze, valueOrText } from "../core/wire.js";
 
 /** @import { Model } from "../core/model.js" */
-/** @import { Disposable } from "../core/types.js" */
+/** @import { Disposable, Runtime } from "../core/types.js" */
 /** @import { Plugin } from "./types.js" */
+
+/**
+ * What an isolated plugin needs of its host, by the signal of its context. `runtime` is the host's option.
+ * @type {WeakMap<AbortSignal, {runtime?: Runtime, afterDisposer?: () => void}>}
+ */
+export const hostings = new WeakMap();
 
 export class Activations {
   /** @type {Map<number, {controller: AbortController, disposer?: () => unknown}>} */
   #live = new Map();
   #model;
   #partsOfContext;
+  #runtime;
 
   /**
    * @param {Model} model
    * @param {(activation: number) => object} partsOfContext
+   * @param {Runtime} [runtime]
    */
-  constructor(model, partsOfContext) {
+  constructor(model, partsOfContext, runtime) {
+    this.#runtime = runtime;
     this.#model = model;
     this.#partsOfContext = partsOfContext;
     model.on("abortActivation", ({ id, error }) => this.#live.get(id)?.controller.abort(model.error(error)));
     model.on("deactivated", (id) => {
-      const disposer = this.#live.get(id)?.disposer;
+      const live = this.#live.get(id);
       this.#live.delete(id);
-      if (disposer) quietly(disposer);
+      if (live?.disposer) quietly(live.disposer);
+      if (live) hostings.get(live.controller.signal)?.afterDisposer?.();
     });
   }
 
@@ -36,6 +46,7 @@ export class Activations {
     const activate = plugin?.activate;
     const { id, operation, context } = this.#model.call("host.activate", valueOrText(plugin?.manifest), activate);
     const controller = new AbortController();
+    hostings.set(controller.signal, { runtime: this.#runtime });
 
     /** @param {AbortSignal} starting Aborts on timeout or deactivation, with the error that the caller gets. */
     const start = (starting) => {

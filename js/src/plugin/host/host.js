@@ -91,7 +91,8 @@ export function createPluginHost(options = {}) {
   const core = new HostCore(options);
   const { model } = core;
   const parts = PARTS.map((create) => create(core));
-  const activations = new Activations(model, (id) => Object.assign({}, ...parts.map((part) => part.context?.(id))));
+  const partsOfContext = (/** @type {number} */ id) => Object.assign({}, ...parts.map((part) => part.context?.(id)));
+  const activations = new Activations(model, partsOfContext, options.runtime);
 
   /** @type {Partial<PluginHost>} */
   const own = {

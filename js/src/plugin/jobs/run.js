@@ -1,6 +1,6 @@
 // One job's handler, and the `job` object that it is given.
 
-import { attempt, ignore } from "../core/model.js";
+import { attempt, ignore, optional } from "../core/model.js";
 import { callHandler } from "../host/commands.js";
 
 /** @import { HostCore } from "../host/host.js" */
@@ -94,7 +94,5 @@ export class JobRun {
  * @param {() => Promise<any>} begin
  */
 function operation(begin) {
-  const promise = attempt(begin);
-  promise.catch(ignore);
-  return promise;
+  return optional(attempt(begin));
 }

@@ -1,7 +1,7 @@
 // A handler's `secrets`.
 
 import { members } from "../core/members.js";
-import { attempt, ignore } from "../core/model.js";
+import { attempt, ignore, optional } from "../core/model.js";
 import { ownValue } from "../core/wire.js";
 
 /** @import { HostCore, Part } from "../host/host.js" */
@@ -40,8 +40,7 @@ export function commandSecrets(host, run, handlerSignal) {
       const lease = (signal) =>
         resolvers.get(host)?.withSecret(reference, scope, callback, Object.freeze({ signal, timeoutMs }));
       const done = model.perform(id, lease, { signal: ownValue(options, "signal"), read: ignore, startNow: true });
-      done.catch(ignore); // The host itself aborts a lease that the handler did not wait for.
-      return done;
+      return optional(done); // The host itself aborts a lease that the handler did not wait for.
     });
   return Object.freeze({ withSecret });
 }

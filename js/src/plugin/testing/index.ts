@@ -4,3 +4,4 @@ export { createFolderWorkspace } from "./folder.js";
 export type * from "./scenario-types.js";
 export type * from "./trace-types.js";
 export type * from "./types.js";
+export { type LoadPluginOptions, loadPlugin } from "./load.js";

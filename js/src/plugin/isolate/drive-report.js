@@ -1,0 +1,152 @@
+// What `extsim run plugin.mjs` reports: the plugin's calls, and its failures with their causes.
+
+import { PluginSdkError } from "../core/errors.js";
+import { ignore, limitErrors } from "../core/model.js";
+
+/** @import { Failure } from "./types.js" */
+
+/** What a missing port's error names, and the option that mounts it. */
+const PORT_HINTS = /** @type {const} */ ([
+  [/workspace port|no workspace/, "--workspace DIR"],
+  [/backend/, "--backend NAME=FILE.json"],
+]);
+
+export class Reporter {
+  /** @type {Failure | undefined} The plugin's latest exception. The host hides it from its caller; its author needs it. */
+  thrown;
+  /** @type {Failure | undefined} A limit that no failed step has reported yet. */
+  #death;
+  /** @type {readonly string[]} */
+  #ungranted = [];
+  #say;
+  #plan;
+
+  /** @param {(json: string) => void} say @param {{grants: string[], verbose: boolean}} plan */
+  constructor(say, plan) {
+    this.#say = say;
+    this.#plan = plan;
+  }
+
+  /** @param {object} said A `Said` of crates/extsim-isolate/src/driver.rs. */
+  say(said) {
+    this.#say(JSON.stringify(said, (_, value) => (typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value)));
+  }
+
+  /** @param {{name: string, version: string, permissions: readonly string[]}} manifest */
+  loaded({ name, version, permissions }) {
+    this.#ungranted = permissions.filter((permission) => !this.#plan.grants.includes(permission));
+    this.say({ type: "loaded", title: `${name} ${version}` });
+  }
+
+  /** @param {any} event */
+  log(event) {
+    this.say(event.type === "error" ? { ...event, message: event.message + this.#grantHint(event.message) } : event);
+  }
+
+  /** @param {Failure} failure */
+  died(failure) {
+    this.#death = failure;
+  }
+
+  /** Reports a limit that struck between steps, as in a timer. */
+  flush() {
+    if (this.#death) this.log({ type: "error", ...this.#death, message: `budget_exceeded: ${this.#death.message}` });
+    this.#death = undefined;
+  }
+
+  /**
+   * Says whether the step succeeded.
+   * @param {string} what
+   * @param {() => Promise<unknown>} step
+   */
+  async attempt(what, step) {
+    this.thrown = undefined;
+    try {
+      await step();
+      return true;
+    } catch (error) {
+      this.failed(what, error);
+      return false;
+    }
+  }
+
+  /** @param {string} what @param {any} error */
+  failed(what, error) {
+    const code = error instanceof PluginSdkError ? error.code : what === "loading" ? undefined : "provider_failed";
+    const death = code === "budget_exceeded" ? this.#death : undefined;
+    if (death) this.#death = undefined;
+    const cause = death ?? (limitErrors.has(error) ? undefined : this.thrown);
+    const isHosts = error instanceof PluginSdkError && code !== "provider_failed";
+    const reason = death?.message ?? (isHosts || !cause ? error?.message : cause.message);
+    const port = code === "capability_unavailable" && PORT_HINTS.find(([sign]) => sign.test(reason));
+    const message = `${what} failed${code ? ` with ${code}` : ""}: ${reason}${port ? `\nAdd ${port[1]}` : ""}`;
+    this.log({ type: "error", ...cause, kind: death?.kind ?? "plugin-failed", message });
+  }
+
+  /** @param {string} message */
+  #grantHint(message) {
+    if (!this.#ungranted.some((grant) => message.includes(`grant ${grant}`))) return "";
+    return `\nAdd ${this.#ungranted.map((grant) => `--grant ${grant}`).join(" ")}`;
+  }
+
+  /**
+   * A copy of a context whose methods report what they do.
+   * @param {any} api
+   * @returns {any}
+   */
+  watch(api, prefix = "") {
+    const members = Object.entries(api).map(([key, value]) => {
+      if (typeof value === "function") return [key, this.#watchMethod(prefix + key, value)];
+      const hasMethods = Object.values(value).some((member) => typeof member === "function");
+      return [key, hasMethods ? this.watch(value, `${key}.`) : value];
+    });
+    return Object.freeze(Object.fromEntries(members));
+  }
+
+  /** @param {string} name @param {Function} method */
+  #watchMethod(name, method) {
+    /** @param {object} said */
+    const detail = (said) => this.#plan.verbose && this.say({ name, ...said });
+    /** @param {any} error */
+    const refused = (error) => detail({ type: "reply", error: `${error?.code}: ${error?.message}` });
+    return (/** @type {any[]} */ ...args) => {
+      if (this.#plan.verbose) detail({ type: "call", args: args.map(shown) });
+      let result;
+      try {
+        result = method(...args);
+      } catch (error) {
+        refused(error);
+        throw error;
+      }
+      if (name === "job.log") this.say({ type: "console", level: args[0] === "warning" ? "warn" : args[0], text: args[1] });
+      if (name === "job.reportProgress") this.say({ type: "progress", ...args[0] });
+      if (result instanceof Promise) {
+        const answered = (/** @type {any} */ value) => {
+          detail({ type: "reply", result: value });
+          if (name.endsWith("Artifact")) this.say({ type: "artifact", id: value.id, path: value.path, bytes: value.byteLength });
+        };
+        result.then(answered, refused).catch(ignore);
+      }
+      return result;
+    };
+  }
+}
+
+/**
+ * An argument as JSON, without running any of the plugin's code.
+ * @param {any} value
+ * @returns {unknown}
+ */
+function shown(value) {
+  if (typeof value === "function") return "[function]";
+  if (typeof value === "bigint" || typeof value === "symbol") return String(value);
+  if (typeof value !== "object" || value === null) return value;
+  if (value instanceof AbortSignal) return "[signal]";
+  try {
+    const fields = Object.entries(Object.getOwnPropertyDescriptors(value)).filter(([, { enumerable }]) => enumerable);
+    const entries = fields.map(([key, field]) => [key, shown(field.value)]);
+    return Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries);
+  } catch {
+    return "[cycle]";
+  }
+}
