@@ -30,6 +30,7 @@ pub enum Change {
 #[rustfmt::skip]
 const OBSERVERS: &[fn(&mut Dom, &Change)] = &[
     crate::attributes::index_id,
+    crate::focus::forget_removed,
     crate::cursor::follow,
     crate::observers::note_slots,
     crate::observers::queue_records,

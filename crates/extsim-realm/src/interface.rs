@@ -105,6 +105,26 @@ pub fn define_members(object: &Object<'_>, owner: &'static str, members: &[Membe
     members.iter().try_for_each(|member| member.define(object, owner, None))
 }
 
+impl<'js> Host<'js> {
+    /// Uses a member as its interface's table has it, whatever scripts have done to the object and its prototypes. An
+    /// accessor is read if there is no argument, and set if there is one. `None` if there is no such member.
+    pub fn use_member(&self, name: &str, args: Vec<Value<'js>>) -> Option<Result<Value<'js>>> {
+        let (owner, member) = std::iter::successors(self.interface(), |it| it.parent).find_map(|interface| {
+            let mut members = interface.members.iter().chain(interface.mixins.iter().copied().flatten());
+            Some((interface.name, members.rfind(|member| member.name == name)?))
+        })?;
+        let (site, native) = match member.kind {
+            Kind::Method(native) => (Site::Method(owner, member.name), native),
+            Kind::Accessor(get, _) if args.is_empty() => (Site::Getter(owner, member.name), get),
+            Kind::Accessor(_, set) => (Site::Setter(owner, member.name), set?),
+            Kind::Constant(_) => return None,
+        };
+        let (ctx, this) = (self.object().ctx().clone(), self.clone().into_value());
+        let callee = Value::new_undefined(ctx.clone());
+        Some(native(&Call { ctx, callee, this, new_target: None, args, captured: Vec::new(), site }))
+    }
+}
+
 type Finish = for<'js> fn(&Ctx<'js>, &Object<'js>) -> Result<()>;
 
 /// A class, declared as a `static`. Each realm builds its constructor and prototype on first use.
@@ -186,7 +206,8 @@ impl Interface {
         self.name
     }
 
-    pub(crate) fn inherits(&self, ancestor: &Interface) -> bool {
+    /// Whether it is `ancestor`, or descends from it.
+    pub fn inherits(&self, ancestor: &Interface) -> bool {
         std::ptr::eq(self, ancestor) || self.parent.is_some_and(|parent| parent.inherits(ancestor))
     }
 

@@ -139,6 +139,11 @@ impl<'a, 'js> Dictionary<'a, 'js> {
         Dictionary { arg: self.arg.clone(), name }
     }
 
+    pub fn required(&self, member: &'static str) -> Result<Arg<'a, 'js>> {
+        let missing = || Arg { member: Some((self.name, member)), ..self.arg.clone() };
+        self.get(member)?.ok_or_else(|| missing().type_error("Required member is undefined."))
+    }
+
     /// A member of any type.
     pub fn value(&self, member: &'static str) -> Result<Option<Value<'js>>> {
         Ok(self.get(member)?.map(|arg| arg.value))

@@ -34,6 +34,7 @@ pub static WORKER_NAVIGATOR: Interface = Interface::new("WorkerNavigator").membe
 
 pub static NAVIGATOR: Interface = Interface::new("Navigator").members(FACTS).finish(|ctx, prototype| {
     define_members(prototype, "Navigator", WINDOW_FACTS)?;
+    define_members(prototype, "Navigator", crate::interaction::OF_NAVIGATOR)?;
     surface::complete(ctx, prototype)
 });
 

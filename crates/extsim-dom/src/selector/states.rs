@@ -1,13 +1,19 @@
 //! The pseudo-classes that ask about an element's state.
 
+use crate::focus::{encloses, has_focus, shows_focus};
 use crate::{Dom, NodeId};
 
 pub struct State(pub &'static str, pub fn(&Dom, NodeId) -> bool);
 
 pub static STATES: &[State] = &[
     State("-webkit-any-link", is_link),
+    State("active", |dom, id| encloses(dom, id, dom.attention(id).pressed)),
     State("any-link", is_link),
     State("defined", Dom::is_defined),
+    State("focus", has_focus),
+    State("focus-visible", shows_focus),
+    State("focus-within", |dom, id| encloses(dom, id, dom.attention(id).focused)),
+    State("hover", |dom, id| encloses(dom, id, dom.attention(id).hovered)),
     State("link", is_link),
     State("open", |dom, id| matches!(dom.html_name(id), "details" | "dialog") && dom.has_attribute(id, "open")),
     State("target", is_target),

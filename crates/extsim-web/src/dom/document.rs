@@ -72,6 +72,7 @@ pub static DOCUMENT: Interface = Interface::new("Document")
         mixins::ELEMENT_BY_ID,
         mixins::PARENT_NODE,
         page::OF_DOCUMENT,
+        crate::interaction::OF_DOCUMENT,
         crate::event::OF_DOCUMENT,
     ])
     .finish(surface::complete);

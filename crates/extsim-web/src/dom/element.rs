@@ -31,6 +31,7 @@ pub static ELEMENT: Interface = Interface::new("Element")
         mixins::PARENT_NODE,
         mixins::SIBLINGS,
         shadow::OF_ELEMENT,
+        crate::interaction::POINTER_CAPTURE,
         shadow::SLOTTABLE,
     ])
     .finish(surface::complete);

@@ -4,6 +4,7 @@ use super::dataset::DOM_STRING_MAP;
 use super::element::ELEMENT;
 use super::native::part;
 use super::read;
+use crate::interaction::{CLICK, FOCUSABLE};
 use crate::surface;
 use extsim_dom::{Element, ns};
 use extsim_realm::{Interface, Member};
@@ -15,11 +16,11 @@ const HTML_OR_SVG: &[Member] = &[Member::getter("dataset", |call| part(call, &DO
 pub static HTML_ELEMENT: Interface = Interface::new("HTMLElement")
     .constructor(0, super::custom::construct)
     .parent(&ELEMENT)
-    .mixins(&[HTML_OR_SVG])
+    .mixins(&[HTML_OR_SVG, FOCUSABLE, &[CLICK]])
     .finish(surface::complete);
 
 pub static SVG_ELEMENT: Interface =
-    Interface::new("SVGElement").parent(&ELEMENT).mixins(&[HTML_OR_SVG]).finish(surface::complete);
+    Interface::new("SVGElement").parent(&ELEMENT).mixins(&[HTML_OR_SVG, FOCUSABLE]).finish(surface::complete);
 
 static HTML_TEMPLATE_ELEMENT: Interface = Interface::new("HTMLTemplateElement")
     .parent(&HTML_ELEMENT)

@@ -31,10 +31,11 @@ mod wrappers;
 mod xpath;
 
 pub(crate) use agent::Agent;
+pub(crate) use collections::spreadable;
 pub(crate) use native::{read, this, update, write};
 pub(crate) use node::NODE;
-pub(crate) use selection::get_selection;
-pub(crate) use wrappers::{node_of, wrap};
+pub(crate) use selection::{get_selection, select_range, selected_range};
+pub(crate) use wrappers::{node_of, same_object, wrap};
 
 use extsim_dom::Change;
 use extsim_realm::Interface;
@@ -55,6 +56,7 @@ pub(crate) static CLASSES: &[&[&Interface]] = &[
     range::CLASSES,
     shadow::CLASSES,
     crate::event::CLASSES,
+    &[&crate::interaction::USER_ACTIVATION],
     traversal::CLASSES,
     xpath::CLASSES,
 ];
@@ -64,7 +66,9 @@ type Reaction = for<'js> fn(&Ctx<'js>, &[Change]) -> Result<()>;
 /// What acts on changes to the tree, in order. Each may run scripts, which may change it again.
 #[rustfmt::skip]
 const REACTIONS: &[Reaction] = &[
+    crate::event::handler_attributes_changed,
     mutations::react,
+    crate::interaction::focus_follows_changes,
     custom::react,
 ];
 

@@ -182,3 +182,12 @@ fn delete_from_document<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     range(call)?.map(|range| mutate(call, |dom| range.take(dom, Taking::Delete))).transpose()?;
     call.undefined()
 }
+
+pub(crate) fn selected_range(dom: &Dom, document: NodeId) -> Option<Range> {
+    dom.node_state::<Selected>(document)?.range.clone()
+}
+
+pub(crate) fn select_range(dom: &mut Dom, document: NodeId, range: Range) {
+    let selected = dom.node_state_mut::<Selected>(document);
+    (selected.range, selected.is_backwards) = (Some(range), false);
+}

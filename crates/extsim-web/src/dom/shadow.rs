@@ -36,6 +36,7 @@ pub static SHADOW_ROOT: Interface = Interface::new("ShadowRoot")
             read(call, |dom, root| Some(if dom.shadow(root)?.assigns_slots_manually { "manual" } else { "named" }))
         }),
         markup::INNER_HTML,
+        crate::interaction::ACTIVE_ELEMENT,
     ])
     .finish(surface::complete);
 

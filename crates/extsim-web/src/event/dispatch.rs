@@ -4,9 +4,10 @@ use super::base::enlist;
 use super::fields::bag;
 use super::listeners::{Listener, Listeners};
 use super::target::faces;
-use super::{BEFORE_UNLOAD_EVENT, ERROR_EVENT, PROMISE_REJECTION_EVENT};
+use super::{BEFORE_UNLOAD_EVENT, ERROR_EVENT, MOUSE_EVENT, NewEvent, PROMISE_REJECTION_EVENT};
 use super::{EventData, Field, OBJECT_TARGET, Phase, Route, Spot, Target, VALUES};
 use crate::dom::Agent;
+use crate::interaction::Activation;
 use crate::report::{call_and_report, report_exception};
 use crate::scope::Scope;
 use extsim_dom::{EventStep, NodeId};
@@ -43,12 +44,14 @@ pub(super) struct Flight<'js> {
     values: Object<'js>,
     /// Held so that what one listener puts on a wrapper is there for the next.
     wrappers: Vec<Instance<'js>>,
+    pub former_parent: Option<NodeId>,
+    activation: Option<Activation>,
 }
 
 impl<'js> Flight<'js> {
     pub fn new(ctx: &Ctx<'js>, data: Rc<EventData>, values: Object<'js>) -> Self {
         let kind = data.kind.borrow().clone();
-        Flight { ctx: ctx.clone(), data, kind, values, wrappers: Vec::new() }
+        Flight { ctx: ctx.clone(), data, kind, values, wrappers: Vec::new(), former_parent: None, activation: None }
     }
 
     pub fn dispatch(mut self, target: Target<'js>) -> Result<bool> {
@@ -59,7 +62,12 @@ impl<'js> Flight<'js> {
             Target::Object(object) => self.at_object(object),
         };
         self.land();
-        result.map(|()| !self.data.cancelled.get())
+        result?;
+        let is_cancelled = self.data.cancelled.get();
+        if let Some(activation) = self.activation {
+            activation.finish(&self.ctx, is_cancelled, &NewEvent::echo_of(&self.data))?;
+        }
+        Ok(!is_cancelled)
     }
 
     fn land(&self) {
@@ -90,7 +98,17 @@ impl<'js> Flight<'js> {
         let agent = Agent::of(&self.ctx);
         let related = if let Some(Field::Node(node)) = self.data.get("relatedTarget") { Some(node) } else { None };
         let init = self.data.init.get();
-        let steps = agent.dom().event_path(target, related, init.composed);
+        let mut steps = agent.dom().event_path(target, related, init.composed);
+        if let Some((parent, inner)) = self.former_parent.zip(steps.last().map(|step| step.target)) {
+            steps.extend(agent.dom().event_path(parent, None, init.composed).into_iter().map(|mut step| {
+                step.target = if step.target == parent { inner } else { step.target };
+                step
+            }));
+        }
+        if self.kind == "click" && self.data.interface.inherits(&MOUSE_EVENT.interface) && !steps.is_empty() {
+            let reach = if init.bubbles { steps.len() } else { 1 };
+            self.activation = Some(Activation::begin(&self.ctx, steps[..reach].iter().map(|it| it.node).collect())?);
+        }
         let Some(&last) = steps.last() else { return Ok(()) };
         let has_window = self.kind != "load" && agent.page_of(last.node).is_some_and(|it| it.document() == last.node);
         let window = has_window.then_some(last.node);

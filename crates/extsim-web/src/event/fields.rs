@@ -67,7 +67,6 @@ pub enum Type {
     Unsigned,
     /// With its default.
     Double(f64),
-    OptionalLong,
     Text,
     OptionalText,
     /// Another world gets a structured clone, or `null` if there can be none.
@@ -153,14 +152,9 @@ impl Class {
         let lineage: Vec<_> = std::iter::successors(Some(self), |class| class.parents.first().copied()).collect();
         for class in lineage.into_iter().rev() {
             for &(name, kind) in class.fields.iter().copied().flatten() {
-                match given.named(class.dictionary).get(name)? {
-                    Some(arg) => store(&event, name, kind, &arg)?,
-                    None if class.required.contains(&name) => {
-                        let place = format!("Failed to read the '{name}' property from '{}'", class.dictionary);
-                        return Err(call.type_error(&format!("{place}: Required member is undefined.")));
-                    }
-                    None => {}
-                }
+                let given = given.named(class.dictionary);
+                let arg = if class.required.contains(&name) { Some(given.required(name)?) } else { given.get(name)? };
+                arg.map_or(Ok(()), |arg| store(&event, name, kind, &arg))?;
             }
         }
         Ok(event.into_value())
@@ -188,7 +182,6 @@ pub(super) fn store<'js>(event: &Instance<'js>, name: &'static str, kind: Type, 
         Type::Text => arg.string()?.into(),
         Type::List => keep(list(ctx, arg.sequence()?.into_iter().map(|item| item.value))?)?,
         _ if value.is_null() || value.is_undefined() => Field::Null,
-        Type::OptionalLong => integer()?.into(),
         Type::OptionalText => arg.string()?.into(),
         Type::Any | Type::Thrown => keep(value.clone())?,
         Type::Target | Type::Instance(_) => {

@@ -2,10 +2,15 @@
 
 use super::base::enlist;
 use super::dispatch::Flight;
-use super::{Class, ERROR_EVENT, EVENT, EventData, Field, Init, PROMISE_REJECTION_EVENT, Target, is_heard};
+use super::handlers::attribute_for;
+use super::{
+    Class, ERROR_EVENT, EVENT, EventData, Field, Init, POINTER_EVENT, PROMISE_REJECTION_EVENT, Spot, Target, is_heard,
+};
+use crate::Guest;
 use crate::page::Page;
 use crate::scope::Scope;
 use extsim_dom::NodeId;
+use extsim_package::World;
 use extsim_realm::{Host as Instance, Interface, Kept, Uncaught};
 use rquickjs::{Ctx, Object, Result, Value};
 use std::rc::Rc;
@@ -20,13 +25,22 @@ pub(crate) struct NewEvent {
     is_trusted: bool,
     fields: Vec<(&'static str, Field)>,
     values: Vec<(&'static str, Kept)>,
+    former_parent: Option<NodeId>,
 }
 
 impl NewEvent {
     /// A plain `Event`.
     pub fn new(kind: &str) -> NewEvent {
-        let (fields, values) = Default::default();
-        NewEvent { interface: &EVENT, kind: kind.into(), init: Init::default(), is_trusted: true, fields, values }
+        let (fields, values, former_parent) = Default::default();
+        NewEvent {
+            interface: &EVENT,
+            kind: kind.into(),
+            init: Init::default(),
+            is_trusted: true,
+            fields,
+            values,
+            former_parent,
+        }
     }
 
     pub fn of(class: &'static Class, kind: &str) -> NewEvent {
@@ -47,6 +61,22 @@ impl NewEvent {
 
     pub fn trusted(self, is_trusted: bool) -> NewEvent {
         NewEvent { is_trusted, ..self }
+    }
+
+    /// For a target that has just been removed from `parent`: the event travels as if it were still there.
+    pub fn as_if_in(self, parent: NodeId) -> NewEvent {
+        NewEvent { former_parent: Some(parent), ..self }
+    }
+
+    /// A click with the fields of another.
+    pub(super) fn echo_of(click: &EventData) -> NewEvent {
+        let fields = click.fields.borrow().clone().into_iter().filter(|it| !matches!(it.1, Field::Script(_))).collect();
+        let echo = NewEvent { fields, ..NewEvent::of(&POINTER_EVENT, "click") };
+        echo.bubbles().cancelable().composed().trusted(click.trusted.get())
+    }
+
+    pub fn flag(&self, name: &str) -> bool {
+        self.fields.iter().any(|field| matches!(field, (own, Field::Flag(true)) if *own == name))
     }
 
     /// Sets a field to a flag, a number, text, a node, a page's window, a `Serialized` value or an option of one.
@@ -78,23 +108,28 @@ impl NewEvent {
         self.fields.into_iter().for_each(|(name, field)| data.set(ctx, name, field));
         let values = Object::new_proto(ctx.clone(), None)?;
         self.values.into_iter().try_for_each(|(name, value)| values.set(name, value.value(ctx)?))?;
-        Flight::new(ctx, data, values).dispatch(target.into())
+        let mut flight = Flight::new(ctx, data, values);
+        flight.former_parent = self.former_parent;
+        flight.dispatch(target.into())
     }
 }
 
 impl Page {
     /// Fires an event at a node, as a task or as a part of the one that is running. Says whether it went uncancelled.
     pub(crate) fn fire_at(&self, node: NodeId, event: NewEvent) -> bool {
-        self.with_listeners(|ctx| event.fire(ctx, node)).unwrap_or(true)
+        let path: Vec<_> = self.agent().dom().composed_lineage(node).map(Spot::Node).collect();
+        self.world_to_hear(&path, &event.kind).and_then(|world| world.run(|ctx| event.fire(ctx, node))).unwrap_or(true)
     }
 
     pub(crate) fn fire_at_window(&self, event: NewEvent) -> bool {
-        self.with_listeners(|ctx| event.fire(ctx, self)).unwrap_or(true)
+        let world = self.world_to_hear(&[Spot::Window(self.document())], &event.kind);
+        world.and_then(|world| world.run(|ctx| event.fire(ctx, self))).unwrap_or(true)
     }
 
-    /// Runs `task` in one of its worlds, unless nothing in the page can be listening.
-    fn with_listeners<T>(&self, task: impl for<'js> FnOnce(&Ctx<'js>) -> Result<T>) -> Option<T> {
-        self.any_world()?.run(task)
+    /// A page that has no world yet is given one only for the sake of a handler attribute.
+    fn world_to_hear(&self, path: &[Spot], kind: &str) -> Option<Guest> {
+        let has_attribute = || path.iter().any(|&spot| attribute_for(&self.agent().dom(), spot, kind).is_some());
+        self.any_world().or_else(|| has_attribute().then(|| self.world(World::Main))?)
     }
 }
 

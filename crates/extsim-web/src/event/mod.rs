@@ -13,10 +13,13 @@ mod base;
 mod dispatch;
 mod fields;
 mod fire;
+mod handlers;
 mod kinds;
 mod legacy;
 mod listeners;
 mod target;
+mod touch;
+mod transfer;
 mod ui;
 
 pub use base::{EVENT, construct};
@@ -25,10 +28,11 @@ pub(crate) use fields::event_class;
 pub use fields::{Class, Field, Type, field};
 pub(crate) use fire::NewEvent;
 pub use fire::{fire, fire_uncaught, trusted};
+pub use handlers::{get_handler, handler_attributes_changed, set_handler};
 pub use kinds::*;
 pub use legacy::OF_DOCUMENT;
 pub(crate) use target::Target;
-pub use target::{EVENT_TARGET, get_handler, is_heard, set_handler};
+pub use target::{EVENT_TARGET, is_heard};
 pub use ui::*;
 
 use crate::performance;
@@ -66,6 +70,12 @@ pub static CLASSES: &[&Interface] = &[
     &TRANSITION_EVENT.interface,
     &UI_EVENT.interface,
     &WHEEL_EVENT.interface,
+    &touch::TOUCH,
+    &touch::TOUCH_LIST,
+    &transfer::DATA_TRANSFER,
+    &transfer::FILE_LIST,
+    &transfer::ITEM,
+    &transfer::ITEM_LIST,
 ];
 
 // The slots of an event's wrapper.

@@ -2,6 +2,7 @@
 //!
 //! An interface that inherits from it may have any payload, but leaves slot 0 alone.
 
+use super::handlers::{notice, notice_on};
 use super::listeners::{Listeners, Options};
 use super::{EVENT, EventData, Spot, dispatch};
 use crate::abort::ABORT_SIGNAL;
@@ -62,11 +63,11 @@ impl<'js> From<&Instance<'js>> for Target<'js> {
     }
 }
 
-fn realm_in<'js>(ctx: &Ctx<'js>, page: &Page, world: World) -> Option<Ctx<'js>> {
+pub(super) fn realm_in<'js>(ctx: &Ctx<'js>, page: &Page, world: World) -> Option<Ctx<'js>> {
     page.existing_world(world)?.realm().ctx(ctx)
 }
 
-fn window_in<'js>(ctx: &Ctx<'js>, page: &Page, world: World) -> Option<Instance<'js>> {
+pub(super) fn window_in<'js>(ctx: &Ctx<'js>, page: &Page, world: World) -> Option<Instance<'js>> {
     Instance::of(&realm_in(ctx, page, world)?.globals())
 }
 
@@ -84,6 +85,7 @@ pub(super) fn spot_value<'js>(ctx: &Ctx<'js>, spot: Spot) -> Result<Value<'js>> 
 
 /// The objects that stand for `spot` in the worlds that listen there for `kind`. Each has its own world's context.
 pub(super) fn faces<'js>(ctx: &Ctx<'js>, spot: Spot, kind: &str) -> Vec<Instance<'js>> {
+    notice(ctx, spot, kind);
     let agent = Agent::of(ctx);
     match spot {
         Spot::Window(document) => {
@@ -155,6 +157,7 @@ fn add_event_listener<'js>(call: &Call<'js>) -> Result<Value<'js>> {
              'AbortSignal'.",
         ));
     }
+    notice_on(&target, &kind);
     let listeners = Listeners::ensure(&target)?;
     if let Some(callback) = callback.filter(|it| listeners.find_listener(&kind, it, options.capture).is_none()) {
         listeners.add(&kind, options, callback, signal);
@@ -185,27 +188,4 @@ fn dispatch_event<'js>(call: &Call<'js>) -> Result<Value<'js>> {
         }
     };
     Err(dom_exception(call.ctx(), "InvalidStateError", &call.failed(refusal)))
-}
-
-/// The getter of the attribute `on{kind}`.
-pub fn get_handler<'js>(call: &Call<'js>, kind: &str) -> Result<Value<'js>> {
-    let listeners = Listeners::of(&call.host()?);
-    let handler = listeners.and_then(|all| all.callback(kind, &all.find(kind, |options, _| options.is_handler)?));
-    handler.map_or_else(|| call.null(), Ok)
-}
-
-/// The setter of the attribute `on{kind}`. A handler that replaces another keeps its place among the listeners.
-pub fn set_handler<'js>(call: &Call<'js>, kind: &str) -> Result<Value<'js>> {
-    let (target, handler) = (call.host()?, call.arg(0));
-    let listeners = Listeners::ensure(&target)?;
-    match (listeners.find(kind, |options, _| options.is_handler), handler.is_object()) {
-        (Some(listener), true) => listeners.replace(&listener, handler),
-        (Some(listener), false) => listeners.remove(kind, &listener),
-        (None, true) => {
-            listeners.add(kind, Options { is_handler: true, ..Options::default() }, handler, None);
-            surface::warn_if_never_fired(&target, kind);
-        }
-        (None, false) => {}
-    }
-    call.undefined()
 }

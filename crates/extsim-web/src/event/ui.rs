@@ -2,6 +2,7 @@
 
 use super::base::{target, this};
 use super::legacy::initialize;
+use super::touch::touch_list;
 use super::{Class, Type, event_class, field};
 use extsim_realm::{Call, Interface, Member};
 use rquickjs::{Result, Value};
@@ -34,6 +35,7 @@ const LEGACY_MODIFIERS: Fields =
     &[("ctrlKey", Type::Flag), ("altKey", Type::Flag), ("shiftKey", Type::Flag), ("metaKey", Type::Flag)];
 const POINTER_OPTIONS: Fields = &[("coalescedEvents", Type::List), ("predictedEvents", Type::List)];
 const INPUT_OPTIONS: Fields = &[("targetRanges", Type::List)];
+const TOUCH_OPTIONS: Fields = &[("changedTouches", Type::List), ("targetTouches", Type::List), ("touches", Type::List)];
 const WHEEL_OPTIONS: Fields = &[("wheelDeltaX", Type::Long), ("wheelDeltaY", Type::Long)];
 
 event_class!(UI_EVENT = "UIEvent" { detail: Long, sourceCapabilities: Any, view: VIEW.1 } options WHICH members {
@@ -129,7 +131,11 @@ event_class!(WHEEL_EVENT = "WheelEvent" extends MOUSE_EVENT {
 });
 
 event_class!(TOUCH_EVENT = "TouchEvent" extends UI_EVENT {
-    altKey: Flag, ctrlKey: Flag, metaKey: Flag, shiftKey: Flag, changedTouches: List, targetTouches: List, touches: List,
+    altKey: Flag, ctrlKey: Flag, metaKey: Flag, shiftKey: Flag,
+} options TOUCH_OPTIONS members {
+    Member::getter("changedTouches", |call| touch_list(call, "changedTouches")),
+    Member::getter("targetTouches", |call| touch_list(call, "targetTouches")),
+    Member::getter("touches", |call| touch_list(call, "touches")),
 });
 
 fn initialize_text<'js>(call: &Call<'js>) -> Result<Value<'js>> {
@@ -140,7 +146,9 @@ fn which<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let (event, data) = (call.host()?, this(call)?);
     call.returns(match () {
         () if event.is(&KEYBOARD_EVENT.interface) => data.number("keyCode"),
-        () if event.is(&MOUSE_EVENT.interface) => data.number("button") + 1.0,
+        () if event.is(&MOUSE_EVENT.interface) && !(data.trusted.get() && data.get("which").is_some()) => {
+            data.number("button") + 1.0
+        }
         () => data.number("which"),
     })
 }

@@ -42,6 +42,10 @@ pub(super) struct FileDetails {
 }
 
 impl Blob {
+    pub fn mime_type(&self) -> &str {
+        &self.mime_type
+    }
+
     pub(super) fn new(bytes: Arc<[u8]>, mime_type: &str) -> Blob {
         let is_printable = mime_type.bytes().all(|byte| matches!(byte, b' '..=b'~'));
         Blob { bytes, mime_type: if is_printable { mime_type.to_ascii_lowercase() } else { String::new() }, file: None }

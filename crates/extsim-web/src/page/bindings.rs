@@ -25,5 +25,5 @@ fn page(call: &Call<'_>) -> Result<Option<Page>> {
 }
 
 fn is_visible(call: &Call<'_>) -> Result<bool> {
-    Ok(page(call)?.is_some_and(|page| page.0.visible.get()))
+    Ok(page(call)?.is_some_and(|page| page.is_visible()))
 }

@@ -178,8 +178,13 @@ impl Page {
 
     /// Makes the document `complete`, and fires `load` at its window.
     pub fn fire_load(&self) {
+        self.autofocus();
         self.set_ready_state("complete");
         self.fire_at_window(NewEvent::new("load"));
+    }
+
+    pub(crate) fn is_visible(&self) -> bool {
+        self.0.visible.get()
     }
 
     /// A page is visible until this hides it. A change fires `visibilitychange`.

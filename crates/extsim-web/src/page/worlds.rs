@@ -28,11 +28,6 @@ impl Page {
         self.0.worlds.all.borrow().iter().find(|(world, _)| *world == wanted)?.1.upgrade().map(Guest)
     }
 
-    /// The worlds that exist, oldest first.
-    pub(crate) fn worlds(&self) -> Vec<Guest> {
-        self.0.worlds.all.borrow().iter().filter_map(|(_, world)| world.upgrade()).map(Guest).collect()
-    }
-
     pub(crate) fn any_world(&self) -> Option<Guest> {
         self.0.worlds.all.borrow().iter().find_map(|(_, world)| world.upgrade()).map(Guest)
     }

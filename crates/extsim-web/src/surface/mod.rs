@@ -17,6 +17,11 @@ use table::{Holder, Member};
 const SIMULATED_EVENTS: [&str; 8] =
     ["abort", "activate", "error", "install", "load", "readystatechange", "unhandledrejection", "visibilitychange"];
 
+/// At a node or a window, nearly every event is one that a script or the user can cause. These are not.
+const NEVER_AT_PAGES: &str = "afterprint appinstalled beforeinstallprompt beforeprint devicemotion deviceorientation \
+                              deviceorientationabsolute freeze gamepadconnected gamepaddisconnected languagechange \
+                              offline online resume";
+
 /// What V8's own objects have and QuickJS's may lack.
 const MISSING_BUILT_INS: [(&str, &str); 3] = [
     ("Atomics", "waitAsync"),
@@ -149,6 +154,10 @@ struct Warned(RefCell<BTreeSet<String>>);
 pub fn warn_if_never_fired(target: &Instance<'_>, kind: &str) {
     let ctx = target.object().ctx();
     if SIMULATED_EVENTS.contains(&kind) || matches!(Scope::of(ctx).kind, Kind::Bare(_)) {
+        return;
+    }
+    let is_in_page = target.is(&crate::dom::NODE) || target.is(&crate::page::WINDOW);
+    if is_in_page && !NEVER_AT_PAGES.split(' ').any(|it| it == kind) {
         return;
     }
     let members = match target.interface() {

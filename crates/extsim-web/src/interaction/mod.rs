@@ -1,0 +1,17 @@
+//! What a click, a key and the focus do to a page, whether a script or the user causes them.
+
+mod activation;
+mod controls;
+mod editing;
+mod focus;
+mod keyboard;
+mod keys;
+mod mouse;
+mod user;
+mod user_activation;
+
+pub(crate) use activation::{Activation, CLICK};
+pub(crate) use focus::{ACTIVE_ELEMENT, FOCUSABLE, OF_DOCUMENT, focus_follows_changes};
+pub(crate) use mouse::POINTER_CAPTURE;
+pub use user::{InputError, PageElement};
+pub(crate) use user_activation::{OF_NAVIGATOR, USER_ACTIVATION};
