@@ -8,6 +8,7 @@ pub mod api;
 mod browser;
 pub mod channel;
 mod contexts;
+pub mod csp;
 mod documents;
 mod events;
 mod grants;

@@ -1,5 +1,6 @@
 //! Which code a context may load and run.
 
+use crate::csp::ScriptDirective;
 use crate::net::{Mode, Request, RequestKind};
 use crate::protocol::Role;
 use crate::{Browser, ContextId};
@@ -19,9 +20,8 @@ impl Browser {
             Role::Worker => Some(LEAST_POLICY.into()),
             Role::ContentScript => Some(format!("{LEAST_POLICY} chrome-extension://{DYNAMIC_HOST}/")),
             Role::ExtensionPage | Role::Offscreen => {
-                let directives = self.extension.manifest().content_security_policy.split(';').map(str::trim);
-                let named = |name| directives.clone().find(|it| it.split_whitespace().next() == Some(name));
-                Some(named("script-src").or(named("default-src")).unwrap_or(LEAST_POLICY).into())
+                let declared = ScriptDirective::of(&self.extension.manifest().content_security_policy);
+                Some(declared.map_or(LEAST_POLICY.into(), |directive| directive.0))
             }
             Role::WebPage => None,
         }

@@ -39,6 +39,9 @@ impl Dom {
             }
             Data::Element(element) => {
                 let copy = self.create_element(document, element.name);
+                if self.script_state(source) == crate::ScriptState::Started {
+                    self.set_script_state(copy, crate::ScriptState::Started);
+                }
                 for attribute in element.attributes {
                     self.add_attribute_unobserved(copy, attribute.name, attribute.value);
                 }

@@ -51,6 +51,8 @@ pub struct TimerLabel {
 #[non_exhaustive]
 pub enum ScriptPurpose {
     ImportScripts,
+    /// A classic `<script>`.
+    Element,
     Module,
     JsonModule,
 }

@@ -1,7 +1,9 @@
 //! Which kind of global a realm has.
 
 use crate::page::Page;
+use crate::page::scripts::page_directives;
 use crate::worker::Stage;
+use extsim_browser::csp::ScriptDirective;
 use extsim_package::World;
 use extsim_realm::try_state;
 use rquickjs::Ctx;
@@ -14,6 +16,7 @@ pub struct Scope {
     pub(crate) kind: Kind,
     url: Url,
     pub(crate) eval_refusal: Option<String>,
+    pub(crate) directive: Option<ScriptDirective>,
     pub(crate) policy: Policy,
 }
 
@@ -37,7 +40,7 @@ pub(crate) enum Kind {
 
 impl Scope {
     fn new(kind: Kind, url: Url) -> Scope {
-        Scope { kind, url, eval_refusal: None, policy: Policy::Chromium }
+        Scope { kind, url, eval_refusal: None, directive: None, policy: Policy::Chromium }
     }
 
     /// The worker whose main script is at `url`, before it is installed.
@@ -52,7 +55,11 @@ impl Scope {
 
     /// One world of a page. All the worlds of a page share one engine.
     pub fn window(page: &Page, world: World) -> Scope {
-        Scope::new(Kind::Window(page.clone(), world), page.url().clone())
+        let scope = Scope::new(Kind::Window(page.clone(), world), page.url().clone());
+        match page_directives(page).into_iter().find(|directive| world == World::Main && !directive.allows_eval()) {
+            Some(ScriptDirective(directive)) => scope.refuse_eval(&directive),
+            None => scope,
+        }
     }
 
     /// A plain global object that has only the named web globals, such as `console` and `setTimeout`.
@@ -60,14 +67,14 @@ impl Scope {
         Scope::new(Kind::Bare(globals.iter().map(|&name| name.into()).collect()), url)
     }
 
-    /// Refuses to make code from strings, blaming a directive such as `script-src 'self'`.
+    /// Puts its scripts under a directive such as `script-src 'self'`, which does not allow `eval`.
     #[must_use]
     pub fn refuse_eval(self, directive: &str) -> Scope {
         let message = format!(
             "Evaluating a string as JavaScript violates the following Content Security Policy directive because \
              'unsafe-eval' is not an allowed source of script: {directive}\".\n"
         );
-        self.refuse_eval_saying(message)
+        Scope { directive: Some(ScriptDirective(directive.into())), ..self }.refuse_eval_saying(message)
     }
 
     /// Refuses to make code from strings, with this as the message of the `EvalError`.

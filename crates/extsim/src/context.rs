@@ -1,7 +1,7 @@
 //! One realm's way out: what its web bindings and its `chrome` object call.
 
 use crate::hub::{Hub, Task};
-use crate::{Event, Failure, FailureKind, Location, Time};
+use crate::{Event, Failure, Location, Time};
 use extsim_browser::net::{Outcome, Request};
 use extsim_browser::protocol::{ApiError, Downstream, Role, Upstream};
 use extsim_browser::{ContextId, Due, MAX_LOAD_TIME};
@@ -43,14 +43,9 @@ impl Context {
         Rc::new(Context { hub: hub.clone(), id, role, url, place, label, random, request_count: Cell::new(0) })
     }
 
-    /// The directive that refuses `eval` and inline scripts here, if one does.
-    pub fn script_directive(&self) -> Option<String> {
-        self.hub.browser.borrow().script_directive(self.id)
-    }
-
     /// Puts a scope under this context's content security policy.
     pub fn restrict(&self, scope: Scope) -> Scope {
-        match self.script_directive() {
+        match self.hub.browser.borrow().script_directive(self.id) {
             Some(directive) => scope.refuse_eval(&directive),
             None => scope,
         }
@@ -85,15 +80,6 @@ impl Context {
         let text = self.hub.browser.borrow_mut().read_script(self.id, &self.url, url, is_module)?;
         self.hub.sources.remember(url, &text);
         Ok(text)
-    }
-
-    /// The extension's own missing script is its failure. A web page's is only worth a warning.
-    pub fn report_unloaded_script(&self, url: &Url, reason: &str) {
-        let message = format!("The script at {url} did not run: {reason}");
-        self.log(match self.role {
-            Role::WebPage => Event::Warning { message },
-            _ => Event::Error(Failure { kind: FailureKind::ScriptNotLoaded, message, location: None, stack: None }),
-        });
     }
 
     /// A failure in a page's main world is the page's own, unless it is in one of the extension's files.
@@ -136,7 +122,7 @@ impl Host for Context {
     }
 
     fn read_script(&self, url: &Url, purpose: ScriptPurpose) -> Result<Arc<str>, String> {
-        self.load_script(url, purpose != ScriptPurpose::ImportScripts)
+        self.load_script(url, matches!(purpose, ScriptPurpose::Module | ScriptPurpose::JsonModule))
     }
 
     fn fetch(&self, request: Request, done: FetchDone) {

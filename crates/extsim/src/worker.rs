@@ -3,12 +3,13 @@
 use crate::context::Context;
 use crate::hub::Hub;
 use crate::simulation::Runner;
+use crate::{Event, Failure, FailureKind};
 use extsim_browser::Owner;
 use extsim_browser::protocol::{Downstream, Upstream, WorkerReport};
 use extsim_package::World;
 use extsim_realm::Engine;
 use extsim_web::chrome::Link;
-use extsim_web::{Guest, GuestTask, LifecycleEvent, Scope};
+use extsim_web::{Guest, GuestTask, Host, LifecycleEvent, Scope};
 use std::rc::Rc;
 use url::Url;
 
@@ -33,7 +34,10 @@ impl WorkerRunner {
 }
 
 fn run_classic(context: &Context, guest: &Guest, url: &Url) -> bool {
-    let source = context.load_script(url, false).inspect_err(|reason| context.report_unloaded_script(url, reason));
+    let source = context.load_script(url, false).inspect_err(|reason| {
+        let message = format!("The script at {url} did not run: {reason}");
+        context.log(Event::Error(Failure { kind: FailureKind::ScriptNotLoaded, message, location: None, stack: None }));
+    });
     source.is_ok_and(|source| guest.run_script(url, &source))
 }
 

@@ -12,7 +12,18 @@ use sink::Sink;
 /// Parses a document a piece at a time, so that scripts can run in between.
 pub struct Parser {
     tokenizer: Tokenizer<TreeBuilder<NodeId, Sink>>,
-    input: BufferQueue,
+    input: Input,
+}
+
+/// Markup that is yet to be parsed.
+pub struct Input(BufferQueue);
+
+impl From<&str> for Input {
+    fn from(html: &str) -> Input {
+        let queue = BufferQueue::default();
+        queue.push_back(html.into());
+        Input(queue)
+    }
 }
 
 /// Why a parser has stopped.
@@ -34,17 +45,31 @@ impl Parser {
         Parser::over(Tokenizer::new(builder, TokenizerOpts::default()), html)
     }
 
+    /// A parser that has gone as far as the root element, which is when the first content scripts run.
+    pub fn at_root(dom: &mut Dom, document: NodeId, html: &str) -> Parser {
+        let (opening, rest) = html.split_at(opening_length(html));
+        let parser = Parser::new(dom, document, rest);
+        parser.resume_with(dom, &opening.into());
+        if dom.document_element(document).is_none() {
+            parser.resume_with(dom, &"<html>".into());
+        }
+        parser
+    }
+
     fn over(tokenizer: Tokenizer<TreeBuilder<NodeId, Sink>>, html: &str) -> Parser {
-        let input = BufferQueue::default();
-        input.push_back(html.into());
-        Parser { tokenizer, input }
+        Parser { tokenizer, input: html.into() }
     }
 
     pub fn resume(&self, dom: &mut Dom) -> Pause {
+        self.resume_with(dom, &self.input)
+    }
+
+    /// Parses other markup at the place where it stands, as `document.write` does.
+    pub fn resume_with(&self, dom: &mut Dom, input: &Input) -> Pause {
         let sink = &self.tokenizer.sink.sink;
         sink.lend(dom, || {
             loop {
-                match self.tokenizer.feed(&self.input) {
+                match self.tokenizer.feed(&input.0) {
                     TokenizerResult::Script(element) => return Pause::Script { element, line: sink.script_line() },
                     TokenizerResult::Done => return Pause::OutOfInput,
                     TokenizerResult::EncodingIndicator(_) => {}
@@ -54,10 +79,24 @@ impl Parser {
     }
 
     /// Parses the rest with no pauses, and closes what is open.
-    pub fn finish(self, dom: &mut Dom) {
+    pub fn finish(&self, dom: &mut Dom) {
         while self.resume(dom) != Pause::OutOfInput {}
         self.tokenizer.sink.sink.lend(dom, || self.tokenizer.end());
     }
+}
+
+/// How much of a document is its doctype, leading comments and `<html>` tag.
+fn opening_length(html: &str) -> usize {
+    let mut rest = html.trim_start_matches('\u{feff}').trim_ascii_start();
+    while let Some((_, end)) = [("<!--", "-->"), ("<!", ">"), ("<?", ">")].iter().find(|it| rest.starts_with(it.0)) {
+        rest = rest.split_once(end).map_or("", |parts| parts.1).trim_ascii_start();
+    }
+    let root = rest.split_inclusive('>').next().filter(|tag| {
+        let is_whole = ['"', '\''].iter().all(|quote| tag.matches(*quote).count() % 2 == 0);
+        is_whole
+            && tag.get(..6).is_some_and(|start| ["<html>", "<html "].iter().any(|it| it.eq_ignore_ascii_case(start)))
+    });
+    html.len() - rest.len() + root.map_or(0, str::len)
 }
 
 impl Dom {

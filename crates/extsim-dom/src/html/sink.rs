@@ -1,6 +1,6 @@
 //! How html5ever builds our tree.
 
-use crate::{Data, Dom, NodeId, QualName, QuirksMode, Shadow, local_name, ns};
+use crate::{Data, Dom, NodeId, QualName, QuirksMode, ScriptState, Shadow, local_name, ns};
 use html5ever::tendril::StrTendril;
 use html5ever::tree_builder::{ElementFlags, NodeOrText, TreeSink};
 use html5ever::{Attribute, ExpandedName};
@@ -99,11 +99,13 @@ impl TreeSink for Sink {
     }
 
     fn create_element(&self, name: QualName, attributes: Vec<Attribute>, _: ElementFlags) -> NodeId {
-        if name.local == local_name!("script") {
-            self.script_line.set(self.line.get());
-        }
         let dom = &mut *self.dom.borrow_mut();
         let element = dom.create_element(self.document, name);
+        if dom.is_script(element) {
+            self.script_line.set(self.line.get());
+            let may_run = self.scratch.is_none() && dom.document(self.document).runs_scripts;
+            dom.set_script_state(element, if may_run { ScriptState::InParser } else { ScriptState::Started });
+        }
         for Attribute { mut name, value } in attributes {
             name.prefix = name.prefix.filter(|prefix| !prefix.is_empty());
             dom.add_attribute_unobserved(element, name, value.into());

@@ -73,6 +73,7 @@ pub static DOCUMENT: Interface = Interface::new("Document")
         mixins::PARENT_NODE,
         page::OF_DOCUMENT,
         crate::interaction::OF_DOCUMENT,
+        page::scripts::OF_DOCUMENT,
         crate::event::OF_DOCUMENT,
     ])
     .finish(surface::complete);

@@ -19,7 +19,7 @@ mod legacy;
 mod markup;
 mod mixins;
 mod mutations;
-mod native;
+pub(crate) mod native;
 mod node;
 mod range;
 mod selection;
@@ -69,6 +69,7 @@ const REACTIONS: &[Reaction] = &[
     crate::event::handler_attributes_changed,
     mutations::react,
     crate::interaction::focus_follows_changes,
+    crate::page::scripts::react,
     custom::react,
 ];
 

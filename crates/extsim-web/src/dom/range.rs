@@ -5,7 +5,7 @@ use super::markup::parse_within;
 use super::native::{Output, mutate, node_arg, throw, unsigned};
 use crate::page::Page;
 use crate::surface;
-use extsim_dom::{Dom, DomError, NodeId, Point, Range, Taking};
+use extsim_dom::{Dom, DomError, NodeId, Point, Range, ScriptState, Taking};
 use extsim_realm::{Call, Host as Instance, Interface, Member};
 use rquickjs::{Ctx, Result, Value};
 use std::cmp::Ordering;
@@ -157,6 +157,10 @@ fn create_contextual_fragment<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     with(call, |dom, range| {
         let start = range.start().node;
         let parent = dom.parent(start).filter(|_| dom.character_data(start).is_some()).unwrap_or(start);
-        Ok(parse_within(dom, parent, &html))
+        let fragment = parse_within(dom, parent, &html);
+        for script in dom.descendants(fragment).filter(|&node| dom.is_script(node)).collect::<Vec<_>>() {
+            dom.set_script_state(script, ScriptState::Waiting);
+        }
+        Ok(fragment)
     })
 }

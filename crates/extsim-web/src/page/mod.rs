@@ -4,14 +4,13 @@ mod bindings;
 mod embedder;
 mod group;
 mod load_delay;
-mod scripts;
+pub(crate) mod scripts;
 mod worlds;
 
 pub(crate) use bindings::{OF_DOCUMENT, WINDOW};
 pub use embedder::Embedder;
 pub use group::{PageGroup, WeakPageGroup};
 pub use load_delay::LoadDelay;
-pub use scripts::PageScript;
 
 use crate::dom::Agent;
 use crate::event::{HASH_CHANGE_EVENT, NewEvent, POP_STATE_EVENT};
@@ -29,7 +28,7 @@ use worlds::Worlds;
 /// One document. Each of its worlds is a [`Guest`] made with [`Scope::window`](crate::Scope::window). Clones are the
 /// same document.
 ///
-/// To load it, run each [`next_script`](Page::next_script) in the main world, then call
+/// To load it, call [`parse_further`](Page::parse_further) until it is done, then
 /// [`fire_dom_content_loaded`](Page::fire_dom_content_loaded) and [`fire_load`](Page::fire_load). These run listeners,
 /// so call them between tasks.
 #[derive(Clone)]
@@ -71,7 +70,7 @@ impl Page {
         let mut document = extsim_dom::Document::html(url.clone());
         document.runs_scripts = true;
         let document = group.agent().dom_mut().create_document(document);
-        let scripts = Scripts::new(&group.agent().dom(), document, html);
+        let scripts = Scripts::new(&mut group.agent().dom_mut(), document, html);
         let node = group.agent().dom_mut().pin(document);
         let page = Page(Rc::new(Document {
             url,

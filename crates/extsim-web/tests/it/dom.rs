@@ -4,7 +4,7 @@ use extsim_web::Page;
 
 fn loaded(html: &str) -> (Page, [Fixture; 2]) {
     let (page, worlds) = open(html);
-    assert_eq!(page.next_script(), None);
+    while page.parse_further() {}
     (page, worlds)
 }
 

@@ -10,38 +10,42 @@ pub fn open(html: &str) -> (Page, [Fixture; 2]) {
     (page, worlds)
 }
 
-fn scripts(html: &str) -> Vec<String> {
-    let page = Page::new(url("http://a.test/dir/"), html);
-    std::iter::from_fn(|| page.next_script()).map(|script| script.inline.unwrap_or(script.url.path().into())).collect()
+/// What a page's scripts log while it is parsed.
+fn logged_by(html: &str) -> Vec<String> {
+    let (page, [main, _]) = open(html);
+    let main = main.with_file("/dir/d.js", "console.log('d')").with_file("/base/b.js", "console.log('b')");
+    while page.parse_further() {}
+    main.settle()
 }
 
 #[test]
 fn deferred_scripts_and_modules_follow_the_others_in_order() {
-    let html = "<script type=module>m</script><script defer src=d.js></script><script defer>a</script>\
-                <base href=/base/><SCRIPT src='b.js'>ignored</SCRIPT>";
-    assert_eq!(scripts(html), ["a", "/base/b.js", "m", "/dir/d.js"]);
+    let html = "<script type=module>console.log('m')</script><script defer src=d.js></script>\
+                <script defer>console.log('a')</script><base href=/base/><SCRIPT src='b.js'>ignored</SCRIPT>";
+    assert_eq!(logged_by(html), ["a", "b", "m", "d"]);
 }
 
 #[test]
 fn markup_that_only_looks_like_a_script_does_not_run() {
     let html = "<!-- <script>a</script> --><template><script>b</script></template><textarea><script>c</script></textarea>\
                 <script type=application/json>{}</script><script nomodule>d</script><noscript><script>e</script></noscript>\
-                <script>'<b>&amp;'</script><script>unclosed";
-    assert_eq!(scripts(html), ["'<b>&amp;'"]);
+                <script>console.log('<b>&amp;')</script><script>unclosed";
+    assert_eq!(logged_by(html), ["<b>&amp;"]);
 }
 
 #[test]
 fn an_inline_script_keeps_its_line_numbers() {
-    assert_eq!(scripts("<p>\r\n\r\n<script>a</script>"), ["\n\na"]);
+    let html = "<!doctype html>\r\n<p>\r\n<script>console.log(/:(\\d+):/.exec(new Error().stack)[1])</script>";
+    assert_eq!(logged_by(html), ["3"]);
 }
 
 #[test]
 fn the_title_is_parsed_in_its_turn_and_shared_by_the_worlds() {
     let (page, [main, isolated]) =
         open("<svg><title>no</title></svg><script>0</script><title> A &amp;\n B</title><title>no</title>");
-    page.next_script();
+    page.parse_further();
     assert_eq!(page.title(), "");
-    page.next_script();
+    page.parse_further();
     assert_eq!(main.run("console.log(document.title); document.title = 'C'; document.mine = 1"), ["A & B"]);
     assert_eq!(isolated.run("console.log(document.title, document.mine)"), ["C undefined"]);
     assert_eq!(page.title(), "C");
@@ -59,7 +63,7 @@ fn loading_events_reach_every_world() {
             document.addEventListener('load', note)",
         );
     }
-    assert_eq!(page.next_script(), None);
+    while page.parse_further() {}
     page.fire_dom_content_loaded();
     page.fire_load();
     let expected = [

@@ -24,10 +24,8 @@ impl PageRunner {
 
     pub(super) fn load_further(&self) {
         match self.stage.get() {
-            Stage::Parsing => match self.page.next_script() {
-                Some(script) => self.run_page_script(script),
-                None => self.finish_parsing(),
-            },
+            Stage::Parsing if self.page.parse_further() => {}
+            Stage::Parsing => self.finish_parsing(),
             Stage::Parsed if self.page.wait_for_load_delays() => return,
             Stage::Parsed => {
                 self.page.fire_load();

@@ -3,7 +3,6 @@
 mod content_scripts;
 mod groups;
 mod loading;
-mod scripts;
 
 pub use groups::Groups;
 
