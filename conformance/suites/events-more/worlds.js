@@ -7,9 +7,10 @@ probe("extension-page-ignores-handler-attributes", () => {
 });
 probe("body-onload-belongs-to-the-window", () => onSite(["MAIN", () => [log, typeof onload]]));
 probe("handler-attribute-sees-its-element-form-and-document", () => onSite(["MAIN", () => {
-  p.innerHTML = `<form id=f><b id=b onclick="log = [id, URL, event.type]"></b><input onclick="log.push(localName, typeof elements)"></form>`;
+  p.innerHTML = `<form><b id=b onclick="log = [id, URL, event.type]"></b><input onclick="log.push(localName, typeof elements)"></form>`;
+  const [b, input] = p.firstChild.children;
   b.click();
-  f.lastChild.click();
+  input.click();
   return [log, String(b.onclick)];
 }]));
 probe("handler-attribute-keeps-its-place-and-goes-with-it", () => onSite(["MAIN", () => {
@@ -30,12 +31,12 @@ probe("broken-handler-attribute-is-reported", () => onSite(["MAIN", () => {
   return [log, p.onclick];
 }]));
 probe("handler-attribute-of-a-content-script-runs-in-the-page", () => onSite(
-  ["ISOLATED", () => (p.setAttribute("onclick", "log = typeof chrome.runtime"), p.click())], ["MAIN", () => log]));
+  ["ISOLATED", () => (document.body.setAttribute("onclick", "log = typeof chrome.runtime"), document.body.click())], ["MAIN", () => log]));
 probe("listeners-of-two-worlds-run-in-the-order-added", () => onSite(
-  ["ISOLATED", () => addEventListener("ping", () => (p.title += "1"))],
-  ["MAIN", () => addEventListener("ping", (event) => ((p.title += 2), (event.mark = 1), event.preventDefault()))],
-  ["ISOLATED", () => addEventListener("ping", (event) => (p.setAttribute("lang", [event.mark, event.key, event instanceof KeyboardEvent, event.defaultPrevented]), (p.title += 3)))],
-  ["MAIN", () => [p.dispatchEvent(new KeyboardEvent("ping", { bubbles: true, cancelable: true, key: "k" })), p.title, p.getAttribute("lang")]]));
+  ["ISOLATED", () => addEventListener("ping", () => (document.title += "1"))],
+  ["MAIN", () => addEventListener("ping", (event) => ((document.title += 2), (event.mark = 1), event.preventDefault()))],
+  ["ISOLATED", () => addEventListener("ping", (event) => (document.body.setAttribute("lang", [event.mark, event.key, event instanceof KeyboardEvent, event.defaultPrevented]), (document.title += 3)))],
+  ["MAIN", () => [p.dispatchEvent(new KeyboardEvent("ping", { bubbles: true, cancelable: true, key: "k" })), document.title, document.body.getAttribute("lang")]]));
 probe("error-event-stays-in-its-world", () => onSite(
   ["ISOLATED", () => addEventListener("oops", () => (document.title = "heard"))],
   ["MAIN", () => (dispatchEvent(new ErrorEvent("oops")), document.title)]));

@@ -64,7 +64,7 @@ impl NewEvent {
     }
 
     /// For a target that has just been removed from `parent`: the event travels as if it were still there.
-    pub fn as_if_in(self, parent: NodeId) -> NewEvent {
+    pub fn removed_from(self, parent: NodeId) -> NewEvent {
         NewEvent { former_parent: Some(parent), ..self }
     }
 

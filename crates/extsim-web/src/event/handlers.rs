@@ -7,11 +7,14 @@ use super::listeners::{Listeners, Options};
 use super::target::{realm_in, window_in};
 use super::{Spot, Target};
 use crate::dom::{Agent, wrap};
+use crate::host::host;
 use crate::page::Page;
+use crate::page::scripts::allows_inline;
 use crate::report::report_exception;
 use crate::scope::Scope;
 use crate::surface;
 use extsim_dom::{Change, Dom, NodeId};
+use extsim_kernel::{Event, Failure, FailureKind};
 use extsim_package::World;
 use extsim_realm::{Call, Host as Instance, run_script};
 use rquickjs::function::This;
@@ -103,16 +106,15 @@ pub(super) fn notice(ctx: &Ctx<'_>, spot: Spot, kind: &str) {
         return;
     }
     let Some(main) = page.world(World::Main).and_then(|world| world.realm().ctx(ctx)) else { return };
-    if !allows_handler_attributes(&page) {
-        return;
+    if !allows_inline(&main, &page, &text) {
+        let name = agent.dom().node_name(element).to_ascii_lowercase();
+        let message =
+            format!("The on{kind} attribute of a <{name}> did not run: it violates the content security policy");
+        let failure = Failure { kind: FailureKind::ScriptNotLoaded, message, location: None, stack: None };
+        return host(&main).log(Event::Error(failure));
     }
     let handler = compile(&main, &page, spot, kind, &text).map_err(|error| report_exception(&main, error)).ok();
     give(&main, spot, kind, handler).unwrap_or_else(|error| report_exception(&main, error));
-}
-
-/// No policy that an extension may declare allows them.
-fn allows_handler_attributes(page: &Page) -> bool {
-    page.url().scheme() != "chrome-extension"
 }
 
 fn give<'js>(main: &Ctx<'js>, spot: Spot, kind: &str, handler: Option<Value<'js>>) -> Result<()> {

@@ -113,7 +113,7 @@ pub fn focus_follows_changes(ctx: &Ctx<'_>, changes: &[Change]) -> Result<()> {
         let Some(page) = agent.page_of(parent) else { continue };
         let is_back = agent.dom().is_connected(element);
         for event in ["blur", "focusout"].map(|kind| focus_event(&page, kind, None)) {
-            if is_back { event } else { event.as_if_in(parent) }.fire(ctx, element)?;
+            if is_back { event } else { event.removed_from(parent) }.fire(ctx, element)?;
         }
     }
     let dom = agent.dom();

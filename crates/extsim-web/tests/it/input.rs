@@ -3,38 +3,40 @@ use crate::support::Fixture;
 use extsim_web::{InputError, Page, PageElement};
 
 /// A loaded page, whose content script logs each event of these types as `type target`.
-struct Watched {
-    page: Page,
-    main: Fixture,
+pub struct Watched {
+    pub page: Page,
+    pub main: Fixture,
     isolated: Fixture,
 }
 
 impl Watched {
-    fn new(html: &str, types: &str) -> Watched {
+    pub fn new(html: &str, types: &str) -> Watched {
         let (page, [main, isolated]) = open(html);
-        assert_eq!(page.next_script(), None);
+        while page.parse_further() {}
         page.fire_load();
-        let log = "(event) => console.log(event.isTrusted ? type : 'untrusted', event.target.id || event.target.localName)";
+        let log =
+            "(event) => console.log(event.isTrusted ? type : 'untrusted', event.target.id || event.target.localName)";
         isolated.run(&format!("for (const type of '{types}'.split(' ')) addEventListener(type, {log}, true)"));
         Watched { page, main, isolated }
     }
 
-    fn get(&self, selector: &str) -> PageElement {
+    pub fn get(&self, selector: &str) -> PageElement {
         self.page.elements(selector).unwrap().remove(0)
     }
 
-    fn heard(&self) -> String {
+    pub fn heard(&self) -> String {
         self.isolated.settle().join(", ")
     }
 
-    fn eval(&self, expression: &str) -> String {
+    pub fn eval(&self, expression: &str) -> String {
         self.main.run(&format!("console.log(String({expression}))")).join("\n")
     }
 }
 
 #[test]
 fn a_click_is_the_whole_pointer_mouse_and_focus_sequence() {
-    let types = "pointerover mouseover pointermove mousemove pointerdown mousedown focus focusin pointerup mouseup click";
+    let types =
+        "pointerover mouseover pointermove mousemove pointerdown mousedown focus focusin pointerup mouseup click";
     let it = Watched::new("<button id=b><i id=i>Go</i></button>", types);
     it.get("i").click().unwrap();
     let expected = types.split(' ').map(|kind| format!("{kind} {}", if kind.starts_with("focus") { "b" } else { "i" }));
@@ -52,7 +54,10 @@ fn microtasks_run_between_the_listeners_of_a_users_click() {
 
 #[test]
 fn hovering_enters_and_leaves_only_what_differs() {
-    let it = Watched::new("<div id=d><p id=a><i id=i></i></p><p id=b></p></div>", "mouseout mouseleave mouseover mouseenter");
+    let it = Watched::new(
+        "<div id=d><p id=a><i id=i></i></p><p id=b></p></div>",
+        "mouseout mouseleave mouseover mouseenter",
+    );
     it.get("i").hover().unwrap();
     it.heard();
     it.get("#b").hover().unwrap();
@@ -61,7 +66,10 @@ fn hovering_enters_and_leaves_only_what_differs() {
 
 #[test]
 fn a_cancelled_mousedown_keeps_the_focus_where_it_is() {
-    let it = Watched::new("<input id=a autofocus><button id=b onmousedown='return false'></button><p>", "blur click dblclick");
+    let it = Watched::new(
+        "<input id=a autofocus><button id=b onmousedown='return false'></button><p>",
+        "blur click dblclick",
+    );
     it.get("button").double_click().unwrap();
     assert_eq!(it.heard(), "click b, click b, dblclick b");
     it.get("p").click().unwrap();
@@ -138,7 +146,10 @@ fn user_activation_passes_but_is_remembered() {
 
 #[test]
 fn what_a_user_could_not_do_is_refused_with_the_reason() {
-    let it = Watched::new("<p hidden></p><fieldset disabled><input></fieldset><i></i><textarea readonly></textarea>", "click");
+    let it = Watched::new(
+        "<p hidden></p><fieldset disabled><input></fieldset><i></i><textarea readonly></textarea>",
+        "click",
+    );
     assert_eq!(it.get("p").click(), Err(InputError::Hidden));
     assert_eq!(it.get("input").fill("x"), Err(InputError::Disabled));
     assert_eq!(it.get("textarea").fill("x"), Err(InputError::WrongKind("editable")));
@@ -163,4 +174,13 @@ fn a_listeners_error_belongs_to_its_own_world() {
     it.isolated.run("document.addEventListener('ping', () => { throw new Error('mine') })");
     assert_eq!(it.main.run("onerror = () => console.log('seen'); document.dispatchEvent(new Event('ping'))"), [""; 0]);
     assert!(it.heard().ends_with("Error: mine"));
+}
+
+#[test]
+fn a_handler_attribute_that_the_policy_refuses_is_reported() {
+    let policy = r#"<meta http-equiv=Content-Security-Policy content="script-src 'self'">"#;
+    let it = Watched::new(&format!("{policy}<p onclick='console.log(1)'>"), "");
+    it.get("p").click().unwrap();
+    let report = "ScriptNotLoaded: The onclick attribute of a <p> did not run: it violates the content security policy";
+    assert_eq!(it.main.settle(), [report]);
 }

@@ -85,11 +85,11 @@ fn hiding_a_page_fires_one_event() {
 }
 
 #[test]
-fn an_event_for_another_world_is_unsupported_and_not_lost() {
+fn an_event_reaches_the_listeners_of_another_world() {
     let (_page, [main, isolated]) = open("");
-    let send = "document.dispatchEvent(new Event('note', { bubbles: true }))";
-    assert_eq!(main.run(&format!("addEventListener('note', () => console.log('heard')); {send}")), ["heard"]);
-    assert_eq!(isolated.run(send), ["unsupported: dispatchEvent to another world"]);
+    main.run("addEventListener('note', (event) => console.log(event.detail instanceof Array))");
+    isolated.run("document.dispatchEvent(new CustomEvent('note', { bubbles: true, detail: [] }))");
+    assert_eq!(main.settle(), ["true"]);
 }
 
 #[test]
