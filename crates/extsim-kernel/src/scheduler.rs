@@ -14,6 +14,9 @@ pub struct TimerId {
 }
 
 impl TimerId {
+    /// Stands for a task that was never queued. Cancelling it does nothing.
+    pub const NEVER: TimerId = TimerId { due: Time::MAX, sequence: 0 };
+
     pub fn due(self) -> Time {
         self.due
     }

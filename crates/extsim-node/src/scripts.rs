@@ -59,12 +59,12 @@ impl ScriptExecutor {
     }
 
     #[napi(catch_unwind)]
-    pub fn execute(&self, script: String, own_globals: Option<String>) -> String {
+    pub fn execute(&self, script: String, own_globals: Option<String>, url: Option<String>) -> String {
         reply(|| {
             let executor = self.executor.as_ref().expect("the executor is open");
             let injection = injection(&script, executor.options())?;
             let own_globals = own_globals.as_deref().map(globals).transpose()?;
-            Ok(executor.execute(&injection, own_globals.as_ref().or(self.globals.as_ref()))?)
+            Ok(executor.execute(&injection, own_globals.as_ref().or(self.globals.as_ref()), url.as_deref())?)
         })
     }
 }
@@ -82,10 +82,12 @@ impl ScriptRuntime {
 
     fn place(&mut self, place: &str, binding: Option<String>) -> Result<Place, Failure> {
         self.runtime().check_open()?;
-        let place = Place::from_json(&parse(place)?)?;
+        let given: serde_json::Value = parse(place)?;
+        let place = Place::from_json(&given)?;
         if let Some(Binding { registered, target }) = binding.as_deref().map(parse).transpose()? {
             place.check_registered(registered.as_ref(), target.as_ref())?;
         }
+        self.runtime().locate(&place, given["url"].as_str().map(String::from));
         Ok(place)
     }
 }

@@ -64,18 +64,22 @@ impl extsim_web::Host for Host {
             Event::Error(failure) if failure.kind == FailureKind::UnhandledRejection => {
                 Line { level: Level::Error, text: format!("Uncaught (in promise) {}", failure.message) }
             }
+            Event::Error(failure) => Line { level: Level::Error, text: format!("Uncaught {}", failure.message) },
             _ => return,
         };
         self.console.borrow_mut().push(line);
     }
 
-    fn queue(&self, _: TaskSource, _: Duration, _: GuestTask) -> TimerId {
-        unreachable!("of a realm's globals, only the timers queue tasks")
+    fn queue(&self, _: TaskSource, delay: Duration, task: GuestTask) -> TimerId {
+        self.queue_timer(TimerLabel::unnumbered(delay), task)
     }
 
     fn queue_timer(&self, label: TimerLabel, task: GuestTask) -> TimerId {
-        let (clock, place) = self.clock.as_ref().expect("only a realm with a clock has timers");
-        clock.set(Timer { place: place.clone(), label, task })
+        match &self.clock {
+            Some((clock, place)) => clock.set(Timer { place: place.clone(), label, task }),
+            // With no clock time never passes, so what a page leaves for later never runs.
+            None => TimerId::NEVER,
+        }
     }
 
     fn timer_failed(&self, id: i32, reason: Value<'_>) {

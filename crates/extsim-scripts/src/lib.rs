@@ -22,6 +22,7 @@
 
 mod clock;
 mod coverage;
+mod document;
 mod error;
 mod executor;
 mod globals;

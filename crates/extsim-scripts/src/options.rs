@@ -17,6 +17,7 @@ pub struct Options {
     pub(crate) timeout: Option<Duration>,
     pub(crate) limits: Limits,
     pub(crate) root: Option<PathBuf>,
+    pub(crate) html: Option<String>,
     pub(crate) coverage: bool,
     pub(crate) console: bool,
     /// The date at which the virtual clock starts, if there is one.
@@ -24,7 +25,7 @@ pub struct Options {
 }
 
 impl Options {
-    /// Reads `timeout`, `maxSteps`, `maxMemory`, `root`, `coverage` and `clock` as a test spells them, and `console`,
+    /// Reads `timeout`, `maxSteps`, `maxMemory`, `root`, `html`, `coverage` and `clock` as a test spells them, and `console`,
     /// which says whether console output is wanted.
     pub fn from_json(options: &Value) -> Result<Options, Error> {
         let positive = |name: &str, max: i64| {
@@ -43,6 +44,7 @@ impl Options {
                 memory: memory.unwrap_or(usize::MAX),
             },
             root: options.get("root").map(root).transpose()?,
+            html: options.get("html").map(html).transpose()?,
             coverage: flag("coverage")?,
             console: flag("console")?,
             epoch: options.get("clock").map(epoch).transpose()?,
@@ -57,6 +59,10 @@ pub(crate) fn integer(value: &Value, range: RangeInclusive<i64>) -> Option<i64> 
 fn root(value: &Value) -> Result<PathBuf, Error> {
     let folder = value.as_str().and_then(|path| Path::new(path).canonicalize().ok()).filter(|path| path.is_dir());
     folder.ok_or_else(|| Error::new(format_args!("root must be a folder that exists, and {value} is not one")))
+}
+
+fn html(value: &Value) -> Result<String, Error> {
+    value.as_str().map(String::from).ok_or_else(|| Error::new("html must be a string"))
 }
 
 fn epoch(clock: &Value) -> Result<i64, Error> {

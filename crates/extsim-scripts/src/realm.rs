@@ -1,10 +1,10 @@
-//! One guest, with an engine of its own, so that a limit ends nothing else.
+//! One guest. It has an engine of its own, so that a limit ends nothing else, unless it shares a page.
 
 use crate::host::Host;
-use crate::{Hit, Options, Report, coverage};
+use crate::{Hit, Options, Report, World, coverage, document};
 use extsim_realm::rquickjs::{Ctx, Value};
 use extsim_realm::{Attributes, Chunk, Engine, Script, compile_script, define_lazy, describe, to_string};
-use extsim_web::{Guest, Policy, Scope};
+use extsim_web::{Guest, Page, Policy, Scope};
 use std::rc::Rc;
 use url::Url;
 
@@ -15,11 +15,12 @@ const GLOBALS_WITH_CLOCK: &[&str] =
 static WASM: Chunk = Chunk::new("wasm.js", include_str!("wasm.js"));
 
 thread_local! {
-    static SCOPES: [Scope; 2] = [GLOBALS, GLOBALS_WITH_CLOCK].map(|globals| {
-        Scope::bare(Url::parse("about:blank").expect("it is a URL"), globals)
-            .with_policy(Policy::Harness)
-            .refuse_eval_saying("Code generation from strings disallowed for this context")
-    });
+    static SCOPES: [Scope; 2] = [GLOBALS, GLOBALS_WITH_CLOCK]
+        .map(|globals| restrict(Scope::bare(Url::parse("about:blank").expect("it is a URL"), globals)));
+}
+
+fn restrict(scope: Scope) -> Scope {
+    scope.with_policy(Policy::Harness).refuse_eval_saying("Code generation from strings disallowed for this context")
 }
 
 /// Why a realm cannot go on.
@@ -59,18 +60,24 @@ pub(crate) fn text_of(value: &Value<'_>) -> String {
 pub(crate) struct Realm {
     guest: Guest,
     engine: Engine,
+    pub page: Option<Page>,
     pub host: Rc<Host>,
     counts_coverage: bool,
 }
 
 impl Realm {
-    pub fn new(options: &Options, host: Host) -> Result<Realm, Fault> {
-        let (engine, host) = (Engine::new(options.limits), Rc::new(host));
-        let scope = SCOPES.with(|scopes| scopes[usize::from(host.clock.is_some())].clone());
+    pub fn new(options: &Options, host: Host, page: Option<Page>, world: World) -> Result<Realm, Fault> {
+        let (has_clock, host) = (host.clock.is_some(), Rc::new(host));
+        let (engine, scope) = match &page {
+            Some(page) => (page.group().engine().clone(), restrict(document::scope(page, world))),
+            None => (Engine::new(options.limits), SCOPES.with(|scopes| scopes[usize::from(has_clock)].clone())),
+        };
         let guest = Guest::new(&engine, host.clone(), scope).map_err(|dead| Fault::limit(&dead.0.message))?;
-        let realm = Realm { guest, engine, host, counts_coverage: options.coverage };
+        let realm = Realm { guest, engine, page, host, counts_coverage: options.coverage };
         realm.enter(|ctx| {
             let wasm = define_lazy(&ctx.globals(), "WebAssembly", Attributes::HIDDEN, |ctx| WASM.load(ctx));
+            let wasm = wasm
+                .and_then(|()| if realm.page.is_some() && !has_clock { document::refuse_timers(ctx) } else { Ok(()) });
             // Loaded before a script can replace `Proxy`.
             let counters = || options.coverage.then(|| coverage::COUNTERS.load(ctx)).transpose();
             wasm.and_then(|()| counters()).map(drop).map_err(|_| Fault::caught(ctx))
@@ -84,6 +91,7 @@ impl Realm {
         let Some(ended) = self.guest.run(|ctx| Ok(body(ctx))) else {
             return Err(Fault::limit(&self.engine.death().expect("only a limit stops an entry").message));
         };
+        self.page.iter().for_each(Page::tidy);
         let value = ended?;
         self.host.failed_timer.get().map_or(Ok(value), |(id, cause)| Err(Fault::Timer(*id, cause.clone())))
     }

@@ -3,7 +3,7 @@
 use crate::clock::{Clock, Run, Timer};
 use crate::host::{Draws, Host, draws};
 use crate::realm::{Fault, Realm};
-use crate::{CallId, Error, Injection, Loss, Options, Place, Report};
+use crate::{CallId, Error, Injection, Loss, Options, Place, Report, World, document};
 use extsim_realm::rquickjs::Ctx;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -17,6 +17,8 @@ pub struct Runtime {
     realms: BTreeMap<Place, Realm>,
     /// Why each of these places has no realm, and gets none until a bootstrap succeeds.
     invalidated: BTreeMap<Place, String>,
+    /// The URL of each document, where it is known.
+    urls: BTreeMap<String, String>,
     pending: BTreeMap<CallId, Place>,
     accepted: CallId,
     clock: Option<Rc<Clock>>,
@@ -33,6 +35,7 @@ impl Runtime {
             draws: draws(),
             realms,
             invalidated,
+            urls: BTreeMap::new(),
             pending,
             accepted: 0,
             clock,
@@ -57,6 +60,11 @@ impl Runtime {
     /// Fails once the runtime is disposed.
     pub fn check_open(&self) -> Result<(), Error> {
         if self.is_disposed { Err(Error::new(DISPOSED)) } else { Ok(()) }
+    }
+
+    /// Says what `location` is, for when the `html` option gives this document a page.
+    pub fn locate(&mut self, place: &Place, url: Option<String>) {
+        self.urls.extend(url.filter(|_| self.options.html.is_some()).map(|url| (place.document_id.clone(), url)));
     }
 
     /// Runs `{source, filename?}` as a classic script. If that fails, the report has a loss.
@@ -94,6 +102,7 @@ impl Runtime {
 
     /// Forgets all about both worlds of a document.
     pub fn remove_document(&mut self, id: &str) -> Loss {
+        self.urls.remove(id);
         self.drop_realms(Error::new(format_args!("document \"{id}\" was removed")), |place| place.document_id == id)
     }
 
@@ -157,6 +166,11 @@ impl Runtime {
     ) -> Report {
         let ended = self.realm(place).and_then(|realm| realm.enter(|ctx| body(ctx, realm)));
         let mut report = self.realms.get(place).map(Realm::report).unwrap_or_default();
+        if let Some(other) = self.other_world(place).map(Realm::report) {
+            report.finished.extend(other.finished);
+            report.console.extend(other.console);
+            report.coverage.extend(other.coverage);
+        }
         report.place = Some(place.clone());
         report.loss = ended.err().map(|fault| self.invalidate(place, filename, &fault));
         report.finished.retain(|answer| self.pending.contains_key(&answer.call));
@@ -167,9 +181,20 @@ impl Runtime {
         if !self.realms.contains_key(place) {
             let clock = self.clock.clone().map(|clock| (clock, Rc::new(place.clone())));
             let host = Host::new(clock, self.draws.clone(), self.options.console);
-            self.realms.insert(place.clone(), Realm::new(&self.options, host)?);
+            let shared =
+                self.other_world(place).and_then(|other| other.page.clone()).filter(|page| !page.group().is_dead());
+            let page =
+                shared.or_else(|| document::open(&self.options, self.urls.get(&place.document_id).map(String::as_str)));
+            self.realms.insert(place.clone(), Realm::new(&self.options, host, page, place.world)?);
         }
         Ok(&self.realms[place])
+    }
+
+    /// The realm that shares a page with this place. An entry into one can run the listeners of the other.
+    fn other_world(&self, place: &Place) -> Option<&Realm> {
+        self.options.html.as_ref()?;
+        let world = if place.world == World::Main { World::Isolated } else { World::Main };
+        self.realms.get(&Place { world, ..place.clone() })
     }
 
     fn invalidate(&mut self, place: &Place, filename: &str, fault: &Fault) -> Loss {

@@ -36,7 +36,7 @@ proptest! {
     #[test]
     fn json_data_comes_back_unchanged(value in data()) {
         let identity = Injection::function("it => it", &json!([value]).to_string()).unwrap();
-        let mut report = Executor::new(options(json!({}))).execute(&identity, None).unwrap();
+        let mut report = Executor::new(options(json!({}))).execute(&identity, None, None).unwrap();
         prop_assert_eq!(report.finished.remove(0).result, Ok(value));
     }
 

@@ -46,6 +46,13 @@ pub struct TimerLabel {
     pub repeats: bool,
 }
 
+impl TimerLabel {
+    /// For a task that no script has asked for as a timer.
+    pub fn unnumbered(delay: Duration) -> TimerLabel {
+        TimerLabel { id: 0, delay, repeats: false }
+    }
+}
+
 /// Why a script is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -66,6 +66,14 @@ impl Page {
         Page::build(group, Some(embedder), url, html)
     }
 
+    /// A document on its own that has loaded without running any of its scripts.
+    pub fn parsed(group: PageGroup, url: Url, html: &str) -> Page {
+        let page = Page::build(group, None, url, html);
+        while page.parse_further() {}
+        page.fire_load();
+        page
+    }
+
     fn build(group: PageGroup, embedder: Option<Weak<dyn Embedder>>, url: Url, html: &str) -> Page {
         let mut document = extsim_dom::Document::html(url.clone());
         document.runs_scripts = true;

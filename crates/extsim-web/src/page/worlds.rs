@@ -33,6 +33,7 @@ impl Page {
     }
 
     pub(crate) fn add_world(&self, world: World, guest: &Guest) {
+        self.0.worlds.all.borrow_mut().retain(|(_, earlier)| earlier.strong_count() > 0);
         self.0.worlds.all.borrow_mut().push((world, Rc::downgrade(&guest.0)));
     }
 

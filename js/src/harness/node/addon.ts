@@ -8,7 +8,7 @@ import type { NodeScriptConsoleMessage, NodeScriptOptions, NodeScriptRealm } fro
 
 export interface NativeExecutor {
   open(options: string, globals?: string): string;
-  execute(script: string, globals?: string): string;
+  execute(script: string, globals: string | undefined, url: string): string;
 }
 
 export interface NativeRuntime {
@@ -73,9 +73,9 @@ export function setting(value: unknown): unknown {
 }
 
 export function encodeOptions(options: NodeScriptOptions, clock?: unknown): string {
-  const { timeout, maxSteps, maxMemory, coverage, onConsole } = options;
+  const { timeout, maxSteps, maxMemory, html, coverage, onConsole } = options;
   const root = typeof options.root === "object" && options.root?.href ? fileURLToPath(options.root.href) : options.root;
-  const scalars = setting({ timeout, maxSteps, maxMemory, root, coverage, console: onConsole !== undefined });
+  const scalars = setting({ timeout, maxSteps, maxMemory, root, html, coverage, console: onConsole !== undefined });
   return encode({ ...(scalars as object), clock: setting(clock) });
 }
 

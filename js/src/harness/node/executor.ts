@@ -26,7 +26,7 @@ export function createNodeScriptExecutor(
     const { target, script, world, signal } = execution;
     const ownGlobals = factory && !signal.aborted ? outline(factory(target)) : undefined;
     if (signal.aborted) return Promise.reject(abortedError());
-    const report = unwrap<Report>(executor.execute(encodeScript(script), ownGlobals));
+    const report = unwrap<Report>(executor.execute(encodeScript(script), ownGlobals, String(target.url)));
     const calls = new Calls(callbacks);
     const realm = { documentId: target.documentId, world };
     if (report.loss) calls.deliver(report, realm);

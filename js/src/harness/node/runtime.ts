@@ -50,7 +50,7 @@ export function createNodeScriptRuntime(options: NodeScriptRuntimeOptions = {}):
     const { documentId } = target;
     const bound = binding(documentId, target);
     if (signal.aborted) throw abortedError();
-    const place = encode(setting({ documentId, world }));
+    const place = encode(setting({ documentId, world, url: target.url }));
     const [id, report] = unwrap<[number, Report]>(runtime.execute(place, encodeScript(script), bound));
     subscribe(documentId);
     const promise = calls.add(id, execution);
@@ -68,7 +68,8 @@ export function createNodeScriptRuntime(options: NodeScriptRuntimeOptions = {}):
     },
     evaluate(realm, bootstrap) {
       const { documentId, world } = realm ?? {};
-      const place = encode(setting({ documentId, world }));
+      const url = typeof documentId === "string" && options.html ? documents?.get(documentId)?.url : undefined;
+      const place = encode(setting({ documentId, world, url }));
       const script = encode(setting({ source: bootstrap?.source, filename: bootstrap?.filename }));
       const report = unwrap<Report>(runtime.evaluate(place, script, binding(documentId)));
       subscribe(documentId);

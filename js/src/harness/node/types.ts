@@ -39,6 +39,8 @@ export interface NodeScriptOptions {
   readonly maxMemory?: number;
   /** The folder from which `executeScript({ files })` loads, as a path or a `file:` URL. */
   readonly root?: string | { readonly href: string };
+  /** Gives the guest a `window` and a `document` parsed from this markup, whose own scripts do not run. */
+  readonly html?: string;
   /** Runs functions that Istanbul has instrumented, and adds their counts to the host's `__coverage__`. */
   readonly coverage?: boolean;
   /** Called synchronously for each script exception. If it throws, the request fails. */
