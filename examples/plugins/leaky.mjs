@@ -3,6 +3,8 @@
 import { definePlugin } from "extsim/plugin";
 import { manifest } from "./manifest.mjs";
 
-export default definePlugin(manifest({ id: "leaky", name: "Leaky", capabilities: ["commands"], permissions: [] }), () => {
+const leaky = manifest({ id: "leaky", name: "Leaky", capabilities: ["commands"], permissions: [] });
+
+export default definePlugin(leaky, () => {
   setInterval(() => console.log("polling"), 500);
 });

@@ -13,7 +13,12 @@ const append = {
 };
 
 export default definePlugin(
-  manifest({ id: "notes", name: "Notes", capabilities: ["commands"], permissions: ["workspace.read", "workspace.write"] }),
+  manifest({
+    id: "notes",
+    name: "Notes",
+    capabilities: ["commands"],
+    permissions: ["workspace.read", "workspace.write"],
+  }),
   ({ registerCommand, workspace }) =>
     registerCommand(append, async ({ path, line }, { signal }) => {
       const { content, revision } = await workspace.readFile(path, { signal });

@@ -1,5 +1,6 @@
 mod bindings;
 mod builtins;
+mod fibers;
 mod lifetimes;
 mod limits;
 mod scripts;

@@ -96,8 +96,9 @@ export class CommandRunner {
     if (schema?.format && typeof value === "string") return this.#lendSecret(value, id);
     if (!schema || typeof value !== "object" || value === null) return value;
     if (Array.isArray(value)) return value.map((item) => this.#withSecrets(item, schema.items, id));
-    const fields = Object.entries(value).map(([key, field]) => [key, this.#withSecrets(field, schema.properties?.[key], id)]);
-    return Object.fromEntries(fields);
+    return Object.fromEntries(
+      Object.entries(value).map(([key, field]) => [key, this.#withSecrets(field, schema.properties?.[key], id)]),
+    );
   }
 
   /** @param {string} command @param {any} input */

@@ -12,7 +12,7 @@ const PORT_HINTS = /** @type {const} */ ([
 ]);
 
 export class Reporter {
-  /** @type {Failure | undefined} The plugin's latest exception. The host hides it from its caller; its author needs it. */
+  /** @type {Failure | undefined} The plugin's latest exception. The host hides it, and its author needs it. */
   thrown;
   /** @type {Failure | undefined} A limit that no failed step has reported yet. */
   #death;
@@ -29,7 +29,7 @@ export class Reporter {
 
   /** @param {object} said A `Said` of crates/extsim-isolate/src/driver.rs. */
   say(said) {
-    this.#say(JSON.stringify(said, (_, value) => (typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value)));
+    this.#say(JSON.stringify(said, wellFormed));
   }
 
   /** @param {{name: string, version: string, permissions: readonly string[]}} manifest */
@@ -118,12 +118,13 @@ export class Reporter {
         refused(error);
         throw error;
       }
-      if (name === "job.log") this.say({ type: "console", level: args[0] === "warning" ? "warn" : args[0], text: args[1] });
+      if (name === "job.log") this.say({ type: "console", level: args[0].replace("warning", "warn"), text: args[1] });
       if (name === "job.reportProgress") this.say({ type: "progress", ...args[0] });
       if (result instanceof Promise) {
         const answered = (/** @type {any} */ value) => {
           detail({ type: "reply", result: value });
-          if (name.endsWith("Artifact")) this.say({ type: "artifact", id: value.id, path: value.path, bytes: value.byteLength });
+          if (!name.endsWith("Artifact")) return;
+          this.say({ type: "artifact", id: value.id, path: value.path, bytes: value.byteLength });
         };
         result.then(answered, refused).catch(ignore);
       }
@@ -149,4 +150,9 @@ function shown(value) {
   } catch {
     return "[cycle]";
   }
+}
+
+/** Rust cannot hold a lone surrogate. @param {string} _ @param {unknown} value */
+function wellFormed(_, value) {
+  return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
 }

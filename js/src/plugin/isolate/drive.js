@@ -88,6 +88,7 @@ async function load({ start }, reporter) {
 
 /** @param {Stage} stage @param {Plugin} plugin */
 function createHost({ plan, files }, { manifest }) {
+  const owner = { pluginId: manifest.id, workspaceId: SCOPE.projectId };
   const faults = createFaultController();
   for (const fault of plan.faults) faults.enqueue(fault);
   /** @type {(operation: string, answer: () => any, options: {signal?: AbortSignal}) => Promise<any>} */
@@ -103,10 +104,10 @@ function createHost({ plan, files }, { manifest }) {
   const lendSecret = (text, commandId) => {
     const secretId = `secret-${secretBytes.size}`;
     secretBytes.set(secretId, new TextEncoder().encode(text));
-    return secrets.issue({ secretId, pluginId: manifest.id, workspaceId: SCOPE.projectId, commandIds: [commandId], ttlMs: 3_600_000 });
+    return secrets.issue({ ...owner, secretId, commandIds: [commandId], ttlMs: 3_600_000 });
   };
 
-  const noSettings = { schemaVersion: 1, pluginId: manifest.id, workspaceId: SCOPE.projectId, definitionVersion: 1, revision: 0, values: {}, sources: {} };
+  const noSettings = { schemaVersion: 1, ...owner, definitionVersion: 1, revision: 0, values: {}, sources: {} };
   const host = createPluginHost({
     hostId: manifest.supportedHosts.some((id) => id === "workspace-host") ? "workspace-host" : "test-host",
     scope: SCOPE,

@@ -47,7 +47,7 @@ export class Link {
     this.#runtime = runtime;
     this.#observer = observer;
     this.#isolate = start(this.#readClock());
-    this.#membrane = new Membrane({ sign: 1, exchange: (message) => this.#exchange(message), ask: this.ask.bind(this) });
+    this.#membrane = new Membrane({ sign: 1, exchange: this.#exchange.bind(this), ask: this.ask.bind(this) });
   }
 
   /** @type {import("./values.js").Send} */
@@ -177,7 +177,8 @@ export class Link {
     if (this.#ended) return;
     const error = new PluginSdkError("budget_exceeded", failure.message + at(failure));
     limitErrors.add(error);
-    this.#observer.died?.(failure, this.#cause !== "apply" && this.#cause !== "activate" && !this.#membrane.values.isAwaiting);
+    const failsCall = this.#cause === "apply" || this.#cause === "activate" || this.#membrane.values.isAwaiting;
+    this.#observer.died?.(failure, !failsCall);
     this.#end(error);
   }
 

@@ -3,7 +3,7 @@
 import { PluginSdkError } from "../core/errors.js";
 import { checkRuntime, ignore } from "../core/model.js";
 import { hostings } from "../host/activation.js";
-import { definePlugin } from "../host/validators.js";
+import { definePlugin, parseManifest } from "../host/validators.js";
 import { leakRecorders } from "../testing/leaks.js";
 import { Link, site } from "./link.js";
 
@@ -25,7 +25,8 @@ const MAX_LOAD_TIMERS = 1000;
 export async function isolatePlugin(start, observer) {
   const manifest = await readManifest(start, observer);
   if (manifest === undefined) {
-    throw new PluginSdkError("invalid_contract", "it exports no plugin; add `export default definePlugin(manifest, activate)`");
+    const message = "it exports no plugin; add `export default definePlugin(manifest, activate)`";
+    throw new PluginSdkError("invalid_contract", message);
   }
   return definePlugin(manifest, (context) => activate(start, observer, context));
 }
@@ -54,7 +55,7 @@ async function readManifest(start, { thrown, died }) {
       link.runMicrotasks();
       await Promise.resolve();
       // A manifest that is not plain data is read through the link, so it is copied while that lives.
-      if (settled) return await loading.then((/** @type {any} */ found) => found && definePlugin(found, ignore).manifest);
+      if (settled) return await loading.then((/** @type {unknown} */ found) => found && parseManifest(found));
       const [next] = [...timers].sort((a, b) => a.due - b.due);
       if (!timers.delete(next)) break;
       now = next.due;
@@ -77,7 +78,8 @@ function activate(start, observer, context) {
     observer.leaked?.(timer);
     const record = hosting?.runtime && leakRecorders.get(hosting.runtime);
     const owner = `plugin ${JSON.stringify(context.pluginId)}`;
-    record?.({ kind: "timer", detail: describeTimer(timer), owner, ...(timer.location && { site: site(timer.location) }) });
+    const place = timer.location && { site: site(timer.location) };
+    record?.({ kind: "timer", detail: describeTimer(timer), owner, ...place });
   };
   const stop = () => link.stop(onLeak);
   if (hosting) hosting.afterDisposer = stop;

@@ -96,7 +96,8 @@ export class Values {
     }
     if (!(value instanceof Error)) return ["proxy", id, Array.isArray(value)];
     const kind = value instanceof DataValidationError ? "data" : value instanceof PluginSdkError ? "sdk" : "other";
-    const text = (/** @type {string} */ key) => (typeof ownValue(value, key) === "string" ? ownValue(value, key) : undefined);
+    /** @param {string} key */
+    const text = (key) => (typeof ownValue(value, key) === "string" ? ownValue(value, key) : undefined);
     const fields = { name: text("name"), code: text("code"), path: text("path"), reason: text("reason") };
     return ["error", id, kind, text("message") ?? "", fields];
   }
@@ -277,7 +278,8 @@ function remoteObject(ask, isArray) {
     getOwnPropertyDescriptor(_, key) {
       const descriptor = typeof key === "string" ? ask("getOwnPropertyDescriptor", remote, key) : undefined;
       // A proxy may call a property fixed only if its target's is.
-      return descriptor && { ...descriptor, ...(isArray && key === "length" ? { writable: true } : { configurable: true }) };
+      const loosened = isArray && key === "length" ? { writable: true } : { configurable: true };
+      return descriptor && { ...descriptor, ...loosened };
     },
   });
   return remote;

@@ -13,7 +13,7 @@ import type { Failure, NativeIsolate } from "../isolate/types.js";
 export interface LoadPluginOptions {
   /** For `Math.random` and `crypto`: an unsigned 32-bit integer. The default is 0. */
   readonly seed?: number | undefined;
-  /** For each call into the plugin, with its microtasks. A step is about one call or branch. The default is 50 million. */
+  /** For each call into the plugin, with its microtasks. A step is about a call or branch. The default is 5e7. */
   readonly maxSteps?: number | undefined;
   /** Bytes of JavaScript heap. The default is 512 MiB. */
   readonly maxMemory?: number | undefined;
@@ -29,7 +29,10 @@ interface Program {
  * on the clock of the host that activates it.
  * @param path A path, from the current folder, or a `file:` URL.
  */
-export async function loadPlugin(path: string | { readonly href: string }, options?: LoadPluginOptions): Promise<Plugin> {
+export async function loadPlugin(
+  path: string | { readonly href: string },
+  options?: LoadPluginOptions,
+): Promise<Plugin> {
   const given = typeof path === "string" ? path : path?.href;
   const { seed = 0, maxSteps, maxMemory } = callStatic("parse.isolation", given, options) ?? {};
   const program = new (native<{ PluginProgram: new () => Program }>().PluginProgram)();
@@ -46,7 +49,9 @@ export async function loadPlugin(path: string | { readonly href: string }, optio
     return await isolatePlugin((now) => program.start(now, seed, maxSteps, maxMemory), {
       log,
       thrown: (failure) => (thrown = failure),
-      died: (failure, isUnheard) => isUnheard && console.error("%s", `An isolated plugin was stopped. ${failure.message}${at(failure)}`),
+      died: (failure, isUnheard) => {
+        if (isUnheard) console.error("%s", `An isolated plugin was stopped. ${failure.message}${at(failure)}`);
+      },
       whenIdle: (callback) => process.nextTick(callback),
     });
   } catch (error) {
@@ -58,6 +63,6 @@ export async function loadPlugin(path: string | { readonly href: string }, optio
 
 function log(event: Failure & { type: string; level: "log"; text: string; name: string }): void {
   if (event.type === "console") console[event.level]("%s", event.text);
-  else if (event.type === "error") console.error("%s", `Uncaught in an isolated plugin: ${event.stack ?? event.message}`);
+  else if (event.type === "error") console.error("%s", `Uncaught in a plugin: ${event.stack ?? event.message}`);
   else console.warn("%s", event.type === "unsupported" ? `extsim does not simulate ${event.name}` : event.message);
 }
