@@ -2,7 +2,7 @@
 
 use crate::layer::{Layer, add_method};
 use crate::{BadInput, Isolate, Program};
-use extsim_kernel::{Choices, Entry, Event, Failure, Level, Location, Random, Scheduler, Time, TimerId};
+use extsim_kernel::{Choices, Entry, Event, Random, Scheduler, Time, TimerId};
 use extsim_realm::rquickjs::{self, Ctx, Function, Object, TypedArray};
 use extsim_realm::{Engine, ErrorKind, Limits, throw};
 use extsim_web::{GuestTask, Host, Policy, ScriptPurpose, TaskSource};
@@ -64,19 +64,7 @@ enum Said {
     Ended {
         refusal: Option<String>,
     },
-    Console {
-        level: Level,
-        text: String,
-    },
-    Error(Failure),
-    Unsupported {
-        name: String,
-        #[serde(flatten)]
-        location: Option<Location>,
-    },
-    Warning {
-        message: String,
-    },
+    // In an `Event` these two have static names.
     Call {
         name: String,
         args: Vec<Value>,
@@ -86,26 +74,8 @@ enum Said {
         result: Option<Value>,
         error: Option<String>,
     },
-    Result {
-        command: String,
-        value: Value,
-    },
-    Progress {
-        completed: u64,
-        total: u64,
-        message: Option<String>,
-    },
-    Artifact {
-        id: String,
-        path: String,
-        bytes: u64,
-    },
-    Diagnostic {
-        severity: String,
-        message: String,
-        code: Option<String>,
-        location: Location,
-    },
+    #[serde(untagged)]
+    Event(Event),
 }
 
 type Listener<T> = RefCell<Box<dyn FnMut(T)>>;
@@ -195,18 +165,9 @@ impl Stage {
             Said::Ended { refusal } => {
                 return drop(self.outcome.replace(Some(refusal.map(BadInput).map_or(Ok(()), Err))));
             }
-            Said::Console { level, text } => Event::Console { level, text },
-            Said::Error(failure) => Event::Error(failure),
-            Said::Unsupported { name, location } => Event::Unsupported { name, location },
-            Said::Warning { message } => Event::Warning { message },
             Said::Call { name, args } => Event::Call { name: known(name), args },
             Said::Reply { name, result, error } => Event::Reply { name: known(name), result, error },
-            Said::Result { command, value } => Event::Result { command, value },
-            Said::Progress { completed, total, message } => Event::Progress { completed, total, message },
-            Said::Artifact { id, path, bytes } => Event::Artifact { id, path, bytes },
-            Said::Diagnostic { severity, message, code, location } => {
-                Event::Diagnostic { severity, message, code, location }
-            }
+            Said::Event(event) => event,
         });
     }
 }

@@ -13,7 +13,7 @@ pub struct Entry {
     pub context: Arc<str>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Event {
@@ -39,10 +39,12 @@ pub enum Event {
         url: String,
     },
     Call {
+        #[serde(skip_deserializing)]
         name: &'static str,
         args: Vec<Value>,
     },
     Reply {
+        #[serde(skip_deserializing)]
         name: &'static str,
         #[serde(skip_serializing_if = "Option::is_none")]
         result: Option<Value>,
@@ -52,6 +54,7 @@ pub enum Event {
     /// An event reached a context.
     #[serde(rename = "event")]
     Dispatch {
+        #[serde(skip_deserializing)]
         name: &'static str,
         args: Vec<Value>,
     },
@@ -66,6 +69,7 @@ pub enum Event {
     },
     WorkerStart,
     WorkerStop {
+        #[serde(skip_deserializing)]
         reason: &'static str,
     },
     /// A plugin's command succeeded.

@@ -136,6 +136,6 @@ function createHost({ plan, files }, { manifest }) {
 async function diagnose(host, url, reporter) {
   for (const { range, severity, message, code } of (await host.requestDiagnostics()).diagnostics) {
     const location = { url, line: range.start.line + 1, column: range.start.character + 1 };
-    reporter.say({ type: "diagnostic", severity, message, code: code?.toString(), location });
+    reporter.say({ type: "diagnostic", severity, message, code: code?.toString(), ...location });
   }
 }
