@@ -40,6 +40,14 @@ impl<'js> Call<'js> {
         &self.this
     }
 
+    /// The names of the interface and the member that is called, so that several members can share one function.
+    pub fn member(&self) -> (&'static str, &'static str) {
+        match self.site {
+            Site::Method(owner, name) | Site::Getter(owner, name) | Site::Setter(owner, name) => (owner, name),
+            Site::Function | Site::Constructor(_) => ("", ""),
+        }
+    }
+
     /// `None` unless called with `new`.
     pub fn new_target(&self) -> Option<&Value<'js>> {
         self.new_target.as_ref()

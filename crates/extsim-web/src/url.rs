@@ -1,5 +1,7 @@
 //! `URL`.
 
+use crate::dom::elements::reflect;
+use crate::dom::{Agent, node_of, update};
 use crate::surface;
 use crate::url_search_params::{SearchParams, URL_SEARCH_PARAMS};
 use extsim_browser::net::{origin_of, parse_url};
@@ -21,30 +23,43 @@ pub(crate) static URL: Interface = Interface::new("URL")
         }),
     ])
     .members(&[
-        Member::getter("origin", |call| get_host(call, origin_of)),
-        Member::accessor("protocol", |call| get(call, quirks::protocol), |call| set(call, &set_protocol)),
-        Member::accessor("username", |call| get(call, quirks::username), |call| attempt(call, quirks::set_username)),
-        Member::accessor("password", |call| get(call, quirks::password), |call| attempt(call, quirks::set_password)),
-        Member::accessor(
-            "host",
-            |call| get_host(call, |url| quirks::host(url).into()),
-            |call| attempt(call, quirks::set_host),
-        ),
-        Member::accessor(
-            "hostname",
-            |call| get_host(call, |url| quirks::hostname(url).into()),
-            |call| attempt(call, quirks::set_hostname),
-        ),
-        Member::accessor("port", |call| get(call, quirks::port), |call| attempt(call, quirks::set_port)),
-        Member::accessor("pathname", |call| get(call, quirks::pathname), |call| set(call, &quirks::set_pathname)),
-        Member::accessor("search", |call| get(call, quirks::search), |call| set(call, &set_search)),
         Member::getter("searchParams", search_params),
-        Member::accessor("hash", |call| get(call, quirks::hash), |call| set(call, &quirks::set_hash)),
         Member::accessor("href", href, set_href),
         Member::method("toJSON", 0, href),
         Member::method("toString", 0, href),
     ])
+    .mixins(&[PARTS])
     .finish(surface::complete);
+
+/// The members that a link shares with a `URL`.
+pub(crate) const PARTS: &[Member] = &[
+    Member::getter("origin", |call| get_host(call, origin_of)),
+    Member::accessor("protocol", |call| get(call, quirks::protocol), |call| set(call, &set_protocol)),
+    Member::accessor("username", |call| get(call, quirks::username), |call| attempt(call, quirks::set_username)),
+    Member::accessor("password", |call| get(call, quirks::password), |call| attempt(call, quirks::set_password)),
+    Member::accessor(
+        "host",
+        |call| get_host(call, |url| quirks::host(url).into()),
+        |call| attempt(call, quirks::set_host),
+    ),
+    Member::accessor(
+        "hostname",
+        |call| get_host(call, |url| quirks::hostname(url).into()),
+        |call| attempt(call, quirks::set_hostname),
+    ),
+    Member::accessor("port", |call| get(call, quirks::port), |call| attempt(call, quirks::set_port)),
+    Member::accessor("pathname", |call| get(call, quirks::pathname), |call| set(call, &quirks::set_pathname)),
+    Member::accessor("search", |call| get(call, quirks::search), |call| set(call, &set_search)),
+    Member::accessor("hash", |call| get(call, quirks::hash), |call| set(call, &quirks::set_hash)),
+];
+
+/// The URL that `call` is on, or that of a link if it has a valid one.
+fn current(call: &Call<'_>) -> Result<Option<Url>> {
+    Ok(match node_of(call.this()) {
+        Some(link) => reflect::resolve(&Agent::of(call.ctx()).dom(), link, "href"),
+        None => Some(this(call)?.borrow().clone()),
+    })
+}
 
 fn this(call: &Call<'_>) -> Result<Rc<RefCell<Url>>> {
     call.this_as()
@@ -57,7 +72,7 @@ fn parse(call: &Call<'_>) -> Result<std::result::Result<Rc<RefCell<Url>>, &'stat
 }
 
 fn get<'js>(call: &Call<'js>, part: fn(&Url) -> &str) -> Result<Value<'js>> {
-    call.returns(part(&this(call)?.borrow()))
+    call.returns(current(call)?.as_ref().map_or(if call.member().1 == "protocol" { ":" } else { "" }, part))
 }
 
 fn href<'js>(call: &Call<'js>) -> Result<Value<'js>> {
@@ -68,9 +83,7 @@ fn href<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 }
 
 fn get_host<'js>(call: &Call<'js>, part: fn(&Url) -> String) -> Result<Value<'js>> {
-    let url = this(call)?;
-    let url = url.borrow();
-    call.returns(escape_stars(&url, &part(&url)))
+    call.returns(current(call)?.map(|url| escape_stars(&url, &part(&url))).unwrap_or_default())
 }
 
 /// Chromium escapes a `*` in a web host, which shows when a match pattern is parsed as a URL.
@@ -94,10 +107,13 @@ fn attempt<'js>(call: &Call<'js>, change: fn(&mut Url, &str) -> std::result::Res
 
 fn set<'js>(call: &Call<'js>, change: &dyn Fn(&mut Url, &str)) -> Result<Value<'js>> {
     let value = call.string(0)?;
-    let mut url = this(call)?.borrow().clone();
+    let Some(mut url) = current(call)? else { return call.undefined() };
     change(&mut url, &value);
     // Parsing again applies the rules in which Chromium departs from the standard.
     if let Some(url) = parse_url(url.as_str(), None) {
+        if node_of(call.this()).is_some() {
+            return update(call, |dom, link| dom.set_attribute(link, "href", Some(url.as_str())));
+        }
         this(call)?.replace(url);
     }
     call.undefined()

@@ -63,6 +63,7 @@ pub static DOCUMENT: Interface = Interface::new("Document")
         Member::method("importNode", 1, import_node),
     ])
     .mixins(&[
+        super::elements::OF_DOCUMENT,
         legacy::OF_DOCUMENT,
         range::OF_DOCUMENT,
         selection::OF_DOCUMENT,

@@ -25,6 +25,7 @@ pub static ELEMENT: Interface = Interface::new("Element")
     .mixins(&[
         NAME,
         attr::OF_ELEMENT,
+        super::elements::OF_ELEMENT,
         markup::OF_ELEMENT,
         mixins::CHILD_NODE,
         mixins::ELEMENTS_BY_NAME,

@@ -13,7 +13,7 @@ pub(crate) mod custom;
 mod dataset;
 mod document;
 mod element;
-mod elements;
+pub(crate) mod elements;
 mod implementation;
 mod legacy;
 mod markup;
@@ -51,7 +51,9 @@ pub(crate) static CLASSES: &[&[&Interface]] = &[
     collections::CLASSES,
     document::CLASSES,
     elements::CLASSES,
-    &[&custom::REGISTRY, &slot::HTML_SLOT_ELEMENT],
+    elements::HTML_CLASSES,
+    elements::SVG_CLASSES,
+    &[&custom::REGISTRY],
     mutations::CLASSES,
     range::CLASSES,
     shadow::CLASSES,

@@ -1,0 +1,64 @@
+//! Which interface each element has.
+
+mod common;
+mod html;
+mod media;
+pub(crate) mod reflect;
+mod svg;
+mod table;
+
+pub(crate) use common::{HTML_ELEMENT, OF_DOCUMENT, OF_ELEMENT};
+
+use super::element::ELEMENT;
+use crate::surface;
+use extsim_dom::{Element, names, ns};
+use extsim_realm::{Interface, Member};
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+/// Interfaces, each after the local names of its elements. One that is only a parent has none.
+type Table = [(&'static str, &'static Interface)];
+
+pub static HTML_CLASSES: &[&Interface] = &interfaces::<{ html::TABLE.len() }>(html::TABLE);
+pub static SVG_CLASSES: &[&Interface] = &interfaces::<{ svg::TABLE.len() }>(svg::TABLE);
+pub static CLASSES: &[&Interface] = &[&common::MATH_ML_ELEMENT, &svg::ANIMATED_STRING];
+
+const fn interfaces<const COUNT: usize>(table: &Table) -> [&'static Interface; COUNT] {
+    let (mut all, mut index) = ([&ELEMENT; COUNT], 0);
+    while index < COUNT {
+        all[index] = table[index].1;
+        index += 1;
+    }
+    all
+}
+
+/// The interface of an HTML element.
+pub(crate) const fn html(name: &'static str, members: &'static [Member]) -> Interface {
+    Interface::new(name)
+        .parent(&HTML_ELEMENT)
+        .constructor(0, super::custom::construct)
+        .members(members)
+        .finish(surface::complete)
+}
+
+type Index = BTreeMap<&'static str, &'static Interface>;
+
+fn index(table: &Table) -> Index {
+    table.iter().flat_map(|&(names, interface)| names.split_whitespace().map(move |name| (name, interface))).collect()
+}
+
+pub fn interface_of(element: &Element) -> &'static Interface {
+    static HTML: LazyLock<Index> = LazyLock::new(|| index(html::TABLE));
+    static SVG: LazyLock<Index> = LazyLock::new(|| index(svg::TABLE));
+    let name = &*element.name.local;
+    match element.name.ns {
+        ns!(html) => match HTML.get(name) {
+            Some(interface) => interface,
+            None if names::is_custom_element(name) => &HTML_ELEMENT,
+            None => &html::UNKNOWN,
+        },
+        ns!(svg) => SVG.get(name).copied().unwrap_or(&svg::SVG_ELEMENT),
+        ns!(mathml) => &common::MATH_ML_ELEMENT,
+        _ => &ELEMENT,
+    }
+}
