@@ -75,7 +75,8 @@ probe("custom-constructor-may-not-add-attributes", () => {
   addEventListener("error", (event) => ((message = event.error.message), event.preventDefault()), { once: true });
   customElements.define("x-eager", class extends HTMLElement {
     constructor() {
-      super().setAttribute("a", "");
+      super();
+      this.setAttribute("a", "");
     }
   });
   return [document.createElement("x-eager").matches(":defined"), message];

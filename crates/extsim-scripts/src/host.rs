@@ -64,7 +64,9 @@ impl extsim_web::Host for Host {
             Event::Error(failure) if failure.kind == FailureKind::UnhandledRejection => {
                 Line { level: Level::Error, text: format!("Uncaught (in promise) {}", failure.message) }
             }
-            Event::Error(failure) => Line { level: Level::Error, text: format!("Uncaught {}", failure.message) },
+            Event::Error(failure) if failure.kind == FailureKind::UncaughtException => {
+                Line { level: Level::Error, text: format!("Uncaught {}", failure.message) }
+            }
             _ => return,
         };
         self.console.borrow_mut().push(line);
