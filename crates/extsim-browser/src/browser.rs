@@ -151,6 +151,13 @@ impl Browser {
         self.take_effects()
     }
 
+    /// As [`Browser::handle`], for a call of one of the methods in [`web`](crate::web).
+    pub fn handle_with(&mut self, now: Time, work: impl FnOnce(&mut Browser)) -> Vec<Effect> {
+        self.now = now;
+        work(self);
+        self.take_effects()
+    }
+
     /// What must happen because of changes that were made directly, and not through [`Browser::handle`].
     pub fn take_effects(&mut self) -> Vec<Effect> {
         std::mem::take(&mut self.effects)
@@ -226,5 +233,6 @@ impl Browser {
             Owner::Document(id) => self.on_document_closed(id),
             Owner::Seeded(_) => self.remove_contexts(|context| context.id.owner == owner),
         }
+        self.release_web_state(owner);
     }
 }

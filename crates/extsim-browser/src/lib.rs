@@ -21,6 +21,7 @@ mod scripts;
 pub mod seed;
 mod strip;
 mod wakeups;
+pub mod web;
 mod worker;
 
 pub use api::InitialStorage;

@@ -77,6 +77,7 @@ pub enum Downstream {
         subject: Subject,
     },
     Channel(PortId, Notice),
+    Web(crate::web::Notice),
     Grants(Arc<Grants>),
     StartWorker {
         url: Url,
@@ -196,6 +197,7 @@ impl Downstream {
         match self {
             Downstream::Reply { name, .. } | Downstream::Event { name, .. } => name,
             Downstream::Channel(_, notice) => notice.operation(),
+            Downstream::Web(notice) => notice.operation(),
             Downstream::Grants(_) => "permissions",
             Downstream::StartWorker { .. } => "start",
             Downstream::InstallWorker => "install",

@@ -96,6 +96,7 @@ static GLOBALS: &[(Exposed, Global)] = &[
     (Window, Class(&location::LOCATION)),
     (Window, Class(&navigator::NAVIGATOR)),
     (Window, Class(&page::WINDOW)),
+    (Window, Class(&crate::stores::STORAGE)),
     (Window, Function("getSelection", 0, dom::get_selection)),
     (Window, Lazy("closed", |ctx| false.into_js(ctx))),
     (Window, Lazy("customElements", dom::custom::global)),
@@ -167,6 +168,7 @@ pub fn install(ctx: &Ctx<'_>, scope: &Scope) -> Result<()> {
             dom::CLASSES.iter().copied().flatten().try_for_each(|class| class.expose(ctx))?;
             define_members(&object, "Window", &[location::ATTRIBUTE])?;
             define_members(&object, "Window", &[event::WINDOW_EVENT])?;
+            define_members(&object, "Window", crate::stores::OF_WINDOW)?;
             &page::WINDOW
         }
         Kind::Bare(_) => return Ok(()),

@@ -1,6 +1,7 @@
 //! How a realm reaches whatever embeds it.
 
 use extsim_browser::net::{NetError, Request, Response};
+use extsim_browser::{Browser, ContextId};
 use extsim_kernel::{Event, Time, TimerId};
 use extsim_realm::try_state;
 use rquickjs::{Ctx, Result, Value};
@@ -102,6 +103,14 @@ pub trait Host {
 
     /// The text of a script, or the reason why this realm cannot have it.
     fn read_script(&self, url: &Url, purpose: ScriptPurpose) -> std::result::Result<Arc<str>, String>;
+
+    /// Calls `work` at once with the browser and this realm's context. By default there is no browser, and no call.
+    fn with_browser(&self, _work: &mut dyn FnMut(&mut Browser, ContextId)) {}
+
+    /// Sends an errand on this realm's lane to the browser, and says whether there is one.
+    fn send_errand(&self, _operation: &'static str, _errand: crate::Errand) -> bool {
+        false
+    }
 
     /// Carries out a request, and calls `done` in a later task. By default there is no network.
     fn fetch(&self, _request: Request, done: FetchDone) {

@@ -6,6 +6,7 @@
 
 mod abort;
 mod base64;
+mod browser;
 pub mod chrome;
 mod clone;
 mod console;
@@ -32,6 +33,7 @@ mod promise;
 mod report;
 mod scope;
 mod singleton;
+mod stores;
 mod surface;
 mod timers;
 mod unsupported;
@@ -39,6 +41,7 @@ mod url;
 mod url_search_params;
 mod worker;
 
+pub use browser::{Errand, deliver_notice};
 pub use exception::{dom_exception, new_dom_exception};
 pub use guest::Guest;
 pub use host::{FetchDone, GuestTask, Host, ScriptPurpose, TaskSource, TimerLabel, host, queue_task};

@@ -4,7 +4,7 @@ use crate::hub::{Hub, Task};
 use crate::{Event, Failure, Location, Time};
 use extsim_browser::net::{Outcome, Request};
 use extsim_browser::protocol::{ApiError, Downstream, Role, Upstream};
-use extsim_browser::{ContextId, Due, MAX_LOAD_TIME};
+use extsim_browser::{Browser, ContextId, Due, MAX_LOAD_TIME};
 use extsim_kernel::{Random, TimerId};
 use extsim_package::World;
 use extsim_realm::Dead;
@@ -73,7 +73,10 @@ impl Context {
             Downstream::Channel(_, notice) => self.log(notice.detail()),
             _ => {}
         }
-        guest.run(|ctx| chrome::deliver(ctx, message));
+        guest.run(|ctx| match message {
+            Downstream::Web(notice) => extsim_web::deliver_notice(ctx, notice),
+            message => chrome::deliver(ctx, message),
+        });
     }
 
     pub fn load_script(&self, url: &Url, is_module: bool) -> Result<Arc<str>, String> {
@@ -123,6 +126,15 @@ impl Host for Context {
 
     fn read_script(&self, url: &Url, purpose: ScriptPurpose) -> Result<Arc<str>, String> {
         self.load_script(url, matches!(purpose, ScriptPurpose::Module | ScriptPurpose::JsonModule))
+    }
+
+    fn with_browser(&self, work: &mut dyn FnMut(&mut Browser, ContextId)) {
+        self.hub.with_browser(|browser| work(browser, self.id));
+    }
+
+    fn send_errand(&self, operation: &'static str, errand: extsim_web::Errand) -> bool {
+        self.hub.send_errand(self.id, operation, errand);
+        true
     }
 
     fn fetch(&self, request: Request, done: FetchDone) {

@@ -8,7 +8,7 @@ use crate::{Entry, Event, Extension, Limits, Options, Sources, Time};
 use extsim_browser::protocol::{Downstream, Upstream};
 use extsim_browser::{Browser, ContextId, Due, Effect, Input, Owner, Settings, WakeupId};
 use extsim_kernel::{Lane, Random, Scheduler, TimerId};
-use extsim_web::GuestTask;
+use extsim_web::{Errand, GuestTask};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -26,6 +26,12 @@ pub enum Task {
     ToContext {
         to: ContextId,
         message: Downstream,
+    },
+    /// What a web API has asked of the browser.
+    Errand {
+        from: ContextId,
+        operation: &'static str,
+        errand: Errand,
     },
     Wake(WakeupId),
     /// Work that a context queued for itself, such as a timer.
@@ -148,6 +154,26 @@ impl Hub {
     pub fn send(&self, from: ContextId, message: Upstream) {
         if let Some(Connection { outbound, .. }) = self.connection(from.owner) {
             self.scheduler.borrow_mut().post(outbound, message.operation(), Task::ToBrowser { from, message });
+        }
+    }
+
+    /// Calls the browser directly, and then does what must happen because of that.
+    pub fn with_browser(&self, work: impl FnOnce(&mut Browser)) {
+        let effects = self.browser.borrow_mut().handle_with(self.now(), work);
+        effects.into_iter().for_each(|effect| self.apply(effect));
+    }
+
+    pub fn send_errand(&self, from: ContextId, operation: &'static str, errand: Errand) {
+        if let Some(Connection { outbound, .. }) = self.connection(from.owner) {
+            self.scheduler.borrow_mut().post(outbound, operation, Task::Errand { from, operation, errand });
+        }
+    }
+
+    pub fn run_errand(&self, from: ContextId, operation: &'static str, errand: Errand) {
+        let mut answer = None;
+        self.with_browser(|browser| answer = errand(browser, from));
+        if let Some((task, Connection { inbound, .. })) = answer.zip(self.connection(from.owner)) {
+            self.scheduler.borrow_mut().post(inbound, operation, Task::Guest { context: from, task });
         }
     }
 

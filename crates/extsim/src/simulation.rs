@@ -99,6 +99,7 @@ impl Simulation {
     fn perform(&mut self, task: Task) {
         match task {
             Task::ToBrowser { from, message } => self.hub.tell_browser(Input::Message { from, message }),
+            Task::Errand { from, operation, errand } => self.hub.run_errand(from, operation, errand),
             Task::Wake(id) => self.hub.tell_browser(Input::Wake(id)),
             Task::ToContext { to, message } => self.deliver(to, message),
             Task::Guest { context, task } => self.with_runner(context.owner, |runner| runner.run(context.world, task)),
@@ -134,6 +135,7 @@ impl Simulation {
         self.is_halted = true;
         let (owner, operation) = match task {
             Task::ToBrowser { from, message } => (Some(from.owner), message.operation()),
+            Task::Errand { from, operation, .. } => (Some(from.owner), *operation),
             Task::ToContext { to, message } => (Some(to.owner), message.operation()),
             Task::Guest { context, .. } => (Some(context.owner), "a task of its own"),
             Task::Load(owner) => (Some(*owner), "a page load"),

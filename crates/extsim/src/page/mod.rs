@@ -95,6 +95,7 @@ impl Runner for PageRunner {
                 self.inject(world, id, injection.code);
             }
             Downstream::Inject(id, injection) => self.waiting_for_idle.borrow_mut().push((world, id, injection.code)),
+            Downstream::Web(extsim_browser::web::Notice::Storage(change)) => self.page.fire_storage(change),
             Downstream::SetUrl(url) => self.page.set_location(url),
             message => match (self.existing_world(world), message.bounce()) {
                 (Some((context, guest)), _) => context.deliver(&guest, message),

@@ -1,0 +1,51 @@
+//! What the web platform keeps in the browser: state that the contexts of an origin share, and that outlives them.
+//!
+//! Each part is a module with plain methods on [`Browser`], which the bindings call at once or after a hop. What the
+//! browser has to tell a context of its own accord is a [`Notice`]. A part keeps what would last across a restart of
+//! the browser in a state of its own, apart from what would not.
+
+pub mod storage;
+
+use crate::protocol::Downstream;
+use crate::{Browser, ContextId, Owner};
+
+#[derive(Clone, Debug)]
+pub enum Notice {
+    /// For a document, whichever worlds it has.
+    Storage(storage::Change),
+}
+
+impl Notice {
+    /// What the scheduler calls this hop. Replays refer to it.
+    pub fn operation(&self) -> &'static str {
+        match self {
+            Notice::Storage(_) => "storage event",
+        }
+    }
+}
+
+/// Names the contexts that share their stores.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct StorageKey {
+    origin: String,
+}
+
+impl Browser {
+    /// A content script has its page's. `None` for an opaque origin, which stores nothing.
+    pub fn storage_key(&self, owner: Owner) -> Option<StorageKey> {
+        let origin = match owner {
+            Owner::Document(id) => self.origin_of(self.document(id)?),
+            Owner::Worker(_) | Owner::Seeded(_) => self.extension.origin().trim_end_matches('/').into(),
+        };
+        (origin != "null").then_some(StorageKey { origin })
+    }
+
+    pub(crate) fn send_notice(&mut self, to: ContextId, notice: Notice) {
+        self.send(to, Downstream::Web(notice));
+    }
+
+    /// Lets go of what an owner held, once its last message has arrived.
+    pub(crate) fn release_web_state(&mut self, _owner: Owner) {
+        self.end_storage_sessions();
+    }
+}
