@@ -2,6 +2,7 @@ use crate::api::{Change, InitialStorage, States};
 use crate::contexts::Context;
 use crate::documents::{Documents, Place};
 use crate::events::Listeners;
+use crate::frames::Frames;
 use crate::net::Network;
 use crate::protocol::{Downstream, Role, Upstream};
 use crate::strip::Strip;
@@ -53,6 +54,12 @@ pub enum Input {
 pub enum UserAction {
     Install,
     OpenTab(Url),
+    /// Opens the action's popup in the window in front, if the action has one there.
+    OpenPopup,
+    ClosePopup,
+    /// Opens the side panel in the window in front, if the extension has one there.
+    OpenSidePanel,
+    CloseSidePanel,
 }
 
 #[derive(Debug)]
@@ -93,6 +100,7 @@ pub struct Browser {
     pub(crate) listeners: Listeners,
     pub(crate) worker: Worker,
     pub(crate) documents: Documents,
+    pub(crate) frames: Frames,
     /// Oldest first, without the worker.
     pub(crate) contexts: Vec<Context>,
     pub(crate) seeded_contexts: u32,
@@ -132,6 +140,7 @@ impl Browser {
             listeners: Listeners::default(),
             worker: Worker::default(),
             documents: Documents::default(),
+            frames: Frames::default(),
             contexts: Vec::new(),
             seeded_contexts: 0,
             strip: Strip::default(),
@@ -147,6 +156,10 @@ impl Browser {
             Input::Wake(id) => self.wake(id),
             Input::User(UserAction::Install) => self.install(),
             Input::User(UserAction::OpenTab(url)) => self.open_tab_as_user(url),
+            Input::User(UserAction::OpenPopup) => self.open_popup_as_user(),
+            Input::User(UserAction::ClosePopup) => self.close_place(Place::Popup),
+            Input::User(UserAction::OpenSidePanel) => self.open_side_panel_as_user(),
+            Input::User(UserAction::CloseSidePanel) => self.close_place(Place::SidePanel),
         }
         self.take_effects()
     }
@@ -182,7 +195,7 @@ impl Browser {
 
     pub fn role(&self, context: ContextId) -> Role {
         let document = context.document().and_then(|id| self.document(id));
-        match Role::of(context.owner, context.world, document.is_some_and(|it| self.is_extension_url(&it.url))) {
+        match Role::of(context.owner, context.world, document.is_some_and(|it| self.is_own_page(it))) {
             Role::ExtensionPage if document.is_some_and(|it| it.place == Place::Offscreen) => Role::Offscreen,
             role => role,
         }

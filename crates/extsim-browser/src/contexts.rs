@@ -45,6 +45,8 @@ impl Context {
         let name = format!("00000000-0000-4000-9000-{:012x}", id.0);
         match place {
             Place::Offscreen => Context::new(name, ContextKind::Offscreen, "OFFSCREEN_DOCUMENT", Owner::Document(id)),
+            Place::Popup => Context::new(name, ContextKind::ExtensionPage, "POPUP", Owner::Document(id)),
+            Place::SidePanel => Context::new(name, ContextKind::ExtensionPage, "SIDE_PANEL", Owner::Document(id)),
             _ => Context::new(name, ContextKind::ExtensionPage, "TAB", Owner::Document(id)),
         }
     }
@@ -92,7 +94,9 @@ impl Browser {
             json["frameId"] = document.frame.into();
             json["incognito"] = document.is_incognito.into();
             json["tabId"] = document.tab().map_or(-1, |tab| tab.0).into();
-            json["windowId"] = self.window_of(document).map_or(-1, |window| window.0).into();
+            // Chromium names no window for a popup or a side panel.
+            let window = self.window_of(document).filter(|_| self.window_of_view(document.place).is_none());
+            json["windowId"] = window.map_or(-1, |window| window.0).into();
         }
         for (key, value) in &context.fields {
             json[key] = value.clone();

@@ -1,10 +1,10 @@
 //! The documents that exist, and how far each has loaded.
 
 use crate::api::{Change, StyleSheet};
-use crate::contexts::Context;
+use crate::frames::{FrameId, Framing, Origin, Sandbox};
+use crate::navigation::{Item, Milestone};
 use crate::protocol::{DocumentReport, DocumentSource, Downstream};
 use crate::{Browser, DocumentId, Effect, Owner, TabId, WindowId};
-use extsim_kernel::Event;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use url::Url;
@@ -12,8 +12,9 @@ use url::Url;
 pub(crate) const TOP_FRAME: i32 = 0;
 
 /// Where a document is shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Place {
     Tab(TabId),
     Popup,
     SidePanel,
@@ -24,7 +25,7 @@ pub(crate) enum Place {
 }
 
 impl Place {
-    pub fn name(self) -> String {
+    pub(crate) fn name(self) -> String {
         match self {
             Place::Tab(TabId(id)) => format!("tab {id}"),
             Place::Popup => "popup".into(),
@@ -38,8 +39,8 @@ impl Place {
 
 pub(crate) enum Content {
     Html(Arc<str>),
-    /// What Chromium shows when a load fails. Extensions cannot script it.
-    ErrorPage,
+    /// What Chromium shows when a load fails with this error. Extensions cannot script it.
+    ErrorPage(String),
 }
 
 #[derive(Debug)]
@@ -58,8 +59,15 @@ pub(crate) struct Document {
     pub style_sheets: Vec<StyleSheet>,
     pub is_error_page: bool,
     pub is_loaded: bool,
-    /// Whether its markup has frames. They are not loaded.
-    pub has_child_frames: bool,
+    /// The document that has its `<iframe>`, unless it was seeded.
+    pub parent: Option<DocumentId>,
+    pub origin: Origin,
+    pub sandbox: Sandbox,
+    /// Where it is in the history.
+    pub item: Item,
+    /// Whether it is the `about:blank` that its frame began with, which leaves no entry in the history.
+    pub is_initial: bool,
+    pub is_visible: bool,
     /// False once it is told to close. It is kept until its last message has arrived.
     pub is_open: bool,
 }
@@ -72,6 +80,19 @@ impl Document {
     /// Chromium's own IDs are hexadecimal, and are read in either case.
     pub fn is_named(&self, text: &str) -> bool {
         self.name == text || self.id.to_string() == self.name && self.name.eq_ignore_ascii_case(text)
+    }
+
+    pub fn frame_id(&self) -> FrameId {
+        FrameId { place: self.place, number: self.frame }
+    }
+
+    /// The URL that decides whether the extension may script it.
+    pub fn scripted_url(&self) -> &Url {
+        if matches!(self.url.scheme(), "about" | "data") { self.origin.source() } else { &self.url }
+    }
+
+    pub fn as_initiator(&self) -> (Origin, Url) {
+        (self.origin.clone(), if self.url.scheme() == "about" { self.origin.source() } else { &self.url }.clone())
     }
 
     pub fn tab(&self) -> Option<TabId> {
@@ -113,31 +134,21 @@ impl Browser {
 
     /// The document's origin as `location.origin` spells it.
     pub(crate) fn origin_of(&self, document: &Document) -> String {
-        match document.url.scheme().ends_with("-extension") {
+        match document.url.scheme().ends_with("-extension") && !document.origin.is_opaque() {
             true => document.url[..url::Position::BeforePath].into(),
-            false => document.url.origin().ascii_serialization(),
+            false => document.origin.to_string(),
         }
     }
 
-    pub(crate) fn open_document(&mut self, place: Place, url: Url, content: Content) -> DocumentId {
-        let (html, is_error_page) = match content {
-            Content::Html(html) => (html, false),
-            Content::ErrorPage => ("".into(), true),
-        };
-        let content_scripts = if is_error_page { Vec::new() } else { self.content_scripts_for(&url) };
-        let source = DocumentSource { url: url.clone(), html, content_scripts };
-        self.log(place.name(), Event::Navigation { url: url.to_string() });
-        let is_own_page = self.is_extension_url(&url);
-        let id = self.add_document(place, source, is_error_page);
-        if is_own_page {
-            self.contexts.push(Context::of_page(id, place));
-        }
-        id
+    /// Whether a document has the extension's origin, which a sandboxed page has not.
+    pub(crate) fn is_own_page(&self, document: &Document) -> bool {
+        !document.origin.is_opaque() && self.is_extension_url(document.origin.source())
     }
 
     /// The page that a browser starts with. It has loaded before any extension is there to see it.
     pub(crate) fn open_initial_document(&mut self, place: Place, url: Url) -> DocumentId {
-        let id = self.add_document(place, DocumentSource { url, html: "".into(), content_scripts: Vec::new() }, false);
+        let (id, source) = self.add_document(FrameId::top(place), url, "".into());
+        self.send(Owner::Document(id).main_world(), Downstream::OpenDocument(Box::new(source)));
         self.document_mut(id).is_loaded = true;
         id
     }
@@ -150,7 +161,9 @@ impl Browser {
             document.is_open = false;
             let (tab, frame) = (document.tab(), document.frame);
             self.send(Owner::Document(id).main_world(), Downstream::Close);
-            let others = tab.into_iter().flat_map(|tab| self.documents_in(tab)).rev();
+            self.remove_frames_of(id);
+            let seeded = tab.filter(|_| !self.settings.policy.loads_pages);
+            let others = seeded.into_iter().flat_map(|tab| self.documents_in(tab)).rev();
             closing.extend(others.filter(|it| frame == TOP_FRAME || it.parent_frame == Some(frame)).map(|it| it.id));
         }
     }
@@ -158,31 +171,42 @@ impl Browser {
     pub(crate) fn on_document_report(&mut self, owner: Owner, report: DocumentReport) {
         let Owner::Document(id) = owner else { return };
         let Some(document) = self.documents.by_id.get_mut(&id) else { return };
-        let shown_in = document.tab().filter(|_| document.is_open);
-        match (report, shown_in) {
+        let frame = document.frame_id();
+        let tab = document.tab().filter(|_| frame.is_top());
+        match (report, tab) {
             (DocumentReport::Injected(injection, result), _) => {
                 self.announce(Change::Injected { id: injection, document: id, result });
             }
+            (DocumentReport::Frame(request), _) => self.on_frame_request(id, request),
+            _ if !document.is_open => {}
             (DocumentReport::Title(title), Some(tab)) => self.set_tab_title(tab, &title),
-            (DocumentReport::Loaded, Some(tab)) if !document.is_loaded => {
-                document.is_loaded = true;
-                self.announce_if_complete(tab);
+            (DocumentReport::Parsed, _) if !document.is_loaded => {
+                self.announce(Change::Navigation { document: id, milestone: Milestone::Parsed });
             }
-            (DocumentReport::Loaded, None) if document.is_open && document.place == Place::Offscreen => {
+            (DocumentReport::Loaded, _) if !document.is_loaded => {
                 document.is_loaded = true;
-                self.announce(Change::OffscreenLoaded);
+                self.announce(Change::Navigation { document: id, milestone: Milestone::Loaded });
+                match tab {
+                    Some(tab) => self.announce_if_complete(tab),
+                    None if frame == FrameId::top(Place::Offscreen) => self.announce(Change::OffscreenLoaded),
+                    None => self.settle_frame(frame),
+                }
             }
-            (DocumentReport::Parsed { has_child_frames }, _) => document.has_child_frames = has_child_frames,
-            (DocumentReport::Traverse(offset), Some(tab)) => self.traverse(tab, offset),
+            (DocumentReport::Traverse(offset), _) => self.traverse(frame.place, offset),
             _ => {}
         }
     }
 
     pub(crate) fn on_document_closed(&mut self, id: DocumentId) {
-        let is_lost_offscreen = self.document(id).is_some_and(|it| it.is_open && it.place == Place::Offscreen);
+        // Unless it was told to close, a limit has ended it or its element has left its parent.
+        let lost = self.document(id).filter(|it| it.is_open).map(Document::frame_id);
         self.documents.by_id.entry(id).and_modify(|document| document.is_open = false);
-        if is_lost_offscreen {
-            self.announce(Change::OffscreenLost);
+        self.remove_frames_of(id);
+        match lost {
+            Some(frame) if frame.number > TOP_FRAME => self.settle_frame(frame),
+            Some(FrameId { place: Place::Offscreen, .. }) => self.announce(Change::OffscreenLost),
+            Some(FrameId { place: Place::Tab(_), .. }) | None => {}
+            Some(frame) => self.close_place(frame.place),
         }
         self.announce(Change::Closed(Owner::Document(id)));
         let tab = self.documents.by_id.remove(&id).and_then(|document| self.strip.tabs.get_mut(&document.tab()?));
@@ -193,30 +217,33 @@ impl Browser {
         self.remove_contexts(|context| context.document == Some(id));
     }
 
-    /// Adds the document of a top frame.
-    pub(crate) fn add_document(&mut self, place: Place, source: DocumentSource, is_error_page: bool) -> DocumentId {
+    /// Adds a document that has no parent and no creator, and connects it. The caller opens it.
+    pub(crate) fn add_document(&mut self, frame: FrameId, url: Url, html: Arc<str>) -> (DocumentId, DocumentSource) {
         self.documents.count += 1;
         let id = DocumentId(self.documents.count);
-        let (url, style_sheets) = (source.url.clone(), Vec::new());
+        let framing = Framing::of(id, frame, &url);
         let document = Document {
             id,
             name: id.to_string(),
-            place,
-            frame: TOP_FRAME,
+            place: frame.place,
+            frame: frame.number,
             parent_frame: None,
             window: None,
             is_incognito: false,
-            url,
-            style_sheets,
-            is_error_page,
+            url: url.clone(),
+            style_sheets: Vec::new(),
+            is_error_page: false,
             is_loaded: false,
-            has_child_frames: false,
+            parent: None,
+            origin: framing.origin.clone(),
+            sandbox: framing.sandbox,
+            item: Item::first(id, &framing, url.clone()),
+            is_initial: false,
+            is_visible: true,
             is_open: true,
         };
-        let owner = document.owner();
+        self.effects.push(Effect::Connect { owner: document.owner(), place: frame.name() });
         self.documents.by_id.insert(id, document);
-        self.effects.push(Effect::Connect { owner, place: place.name() });
-        self.send(owner.main_world(), Downstream::OpenDocument(Box::new(source)));
-        id
+        (id, DocumentSource { url, html, content_scripts: Vec::new(), framing })
     }
 }

@@ -1,6 +1,8 @@
 //! What the browser and its contexts tell each other. Each direction keeps its order, for each [`Owner`].
 
+use crate::api::passes_url_filter;
 use crate::channel::{Notice, PortId, Request};
+use crate::frames::{FrameNotice, FrameRequest, Framing};
 use crate::{CallId, Grants, InjectionId, Owner};
 use extsim_package::{ContentScript, World};
 use serde_json::Value;
@@ -50,9 +52,8 @@ pub enum WorkerReport {
 pub enum DocumentReport {
     Title(String),
     /// `DOMContentLoaded` has fired.
-    Parsed {
-        has_child_frames: bool,
-    },
+    Parsed,
+    Frame(FrameRequest),
     /// `load` has fired.
     Loaded,
     /// The page goes this far through the history. Zero reloads it.
@@ -86,8 +87,7 @@ pub enum Downstream {
     InstallWorker,
     ActivateWorker,
     OpenDocument(Box<DocumentSource>),
-    /// The document stays, and its URL gets another fragment.
-    SetUrl(Url),
+    Frame(FrameNotice),
     /// Runs in the world that it is sent to, which is made if need be.
     Inject(InjectionId, Injection),
     /// Ends the owner with all its worlds.
@@ -101,6 +101,7 @@ pub struct DocumentSource {
     /// Empty when what was loaded is not HTML.
     pub html: Arc<str>,
     pub content_scripts: Vec<ContentScript>,
+    pub framing: Framing,
 }
 
 /// A script from `scripting.executeScript`.
@@ -122,12 +123,15 @@ pub enum InjectedCode {
 #[derive(Clone, Debug, Default)]
 pub struct Subject {
     pub window_type: Option<&'static str>,
+    pub url: Option<Url>,
 }
 
 impl Subject {
     pub fn passes(&self, filter: Option<&Value>) -> bool {
         let window_types = filter.and_then(|filter| filter["windowTypes"].as_array());
-        self.window_type.zip(window_types).is_none_or(|(actual, wanted)| wanted.iter().any(|it| it == actual))
+        let urls = filter.and_then(|filter| filter["url"].as_array()).filter(|urls| !urls.is_empty());
+        self.url.as_ref().zip(urls).is_none_or(|(url, wanted)| wanted.iter().any(|it| passes_url_filter(url, it)))
+            && self.window_type.zip(window_types).is_none_or(|(actual, wanted)| wanted.iter().any(|it| it == actual))
     }
 }
 
@@ -174,7 +178,8 @@ impl Upstream {
             Upstream::Worker(WorkerReport::Installed { .. }) => "installed",
             Upstream::Worker(WorkerReport::Activated) => "activated",
             Upstream::Document(DocumentReport::Title(_)) => "title",
-            Upstream::Document(DocumentReport::Parsed { .. }) => "parsed",
+            Upstream::Document(DocumentReport::Parsed) => "parsed",
+            Upstream::Document(DocumentReport::Frame(request)) => request.operation(),
             Upstream::Document(DocumentReport::Loaded) => "loaded",
             Upstream::Document(DocumentReport::Traverse(_)) => "traverse",
             Upstream::Document(DocumentReport::Injected(..)) => "injected",
@@ -203,7 +208,7 @@ impl Downstream {
             Downstream::InstallWorker => "install",
             Downstream::ActivateWorker => "activate",
             Downstream::OpenDocument(_) => "open",
-            Downstream::SetUrl(_) => "set URL",
+            Downstream::Frame(notice) => notice.operation(),
             Downstream::Inject(..) => "inject",
             Downstream::Close => "close",
         }

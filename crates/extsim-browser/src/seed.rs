@@ -5,7 +5,7 @@
 pub use crate::strip::{TabSeed, WindowSeed};
 
 use crate::documents::{Document, Place, TOP_FRAME};
-use crate::protocol::DocumentSource;
+use crate::frames::FrameId;
 use crate::{Browser, Context, ContextId, ContextKind, DocumentId, Owner, TabId, WindowId};
 use extsim_package::World;
 use serde::{Deserialize, Serialize};
@@ -91,11 +91,11 @@ impl Browser {
             }
         };
 
-        let source = DocumentSource { url, html: "".into(), content_scripts: Vec::new() };
-        let id = self.add_document(tab.map_or(Place::Unknown, Place::Tab), source, false);
+        let place = tab.map_or(Place::Unknown, Place::Tab);
+        let (id, _) = self.add_document(FrameId { place, number: frame }, url, "".into());
         let document = self.document_mut(id);
         document.name = seed.document_id.clone().unwrap_or_else(|| id.to_string());
-        (document.frame, document.parent_frame) = (frame, seed.parent_frame_id);
+        document.parent_frame = seed.parent_frame_id;
         (document.window, document.is_incognito) = (seed.window_id.map(WindowId), is_incognito);
         document.is_loaded = true;
         if let Some(tab) = tab.filter(|_| frame == TOP_FRAME) {

@@ -48,6 +48,11 @@ pub struct SimulationArgs {
     #[arg(long, value_name = "URL")]
     pub open: Vec<PageUrl>,
 
+    /// Open the action's popup, if it has one, once the tabs have loaded
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_possible_values = true)]
+    pub popup: Option<bool>,
+
     /// Virtual time to run for, such as 500ms, 90s, 30m or 7d [default: 1m]
     #[arg(long = "for", value_name = "DURATION", allow_hyphen_values = true)]
     pub length: Option<Length>,

@@ -24,7 +24,12 @@ pub fn run(args: SimulationArgs) -> Result<Status> {
     for url in &settings.open {
         simulation.open_tab(url.clone());
     }
-    simulation.run_for(settings.length);
+    let start = simulation.now();
+    if settings.popup {
+        simulation.run_until_loaded(settings.length);
+        simulation.open_popup();
+    }
+    simulation.run_for(settings.length.saturating_sub(simulation.now() - start));
 
     report.borrow_mut().finish(simulation.now()).context("cannot write the output")
 }

@@ -15,6 +15,7 @@ pub struct Settings {
     pub path: PathBuf,
     pub config_file: Option<PathBuf>,
     pub open: Vec<Url>,
+    pub popup: bool,
     pub length: Duration,
     pub seed: u64,
     pub shuffle: bool,
@@ -53,6 +54,7 @@ impl Settings {
         Ok(Settings {
             path: args.path,
             open: open.into_iter().map(|page| page.0).collect(),
+            popup: args.popup.unwrap_or(config.popup),
             length: args.length.or(config.length).map_or(DEFAULT_LENGTH, |length| length.0),
             seed: args.seed.unwrap_or(config.seed),
             shuffle: args.shuffle.unwrap_or(config.shuffle),

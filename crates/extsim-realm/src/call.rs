@@ -23,6 +23,8 @@ pub(crate) enum Site {
 /// One call of a native function. A missing argument reads as `undefined`.
 pub struct Call<'js> {
     pub(crate) ctx: Ctx<'js>,
+    /// If it differs from `ctx`.
+    pub(crate) caller: Option<Ctx<'js>>,
     pub(crate) callee: Value<'js>,
     pub(crate) this: Value<'js>,
     pub(crate) new_target: Option<Value<'js>>,
@@ -34,6 +36,11 @@ pub struct Call<'js> {
 impl<'js> Call<'js> {
     pub fn ctx(&self) -> &Ctx<'js> {
         &self.ctx
+    }
+
+    /// The realm of the code that makes the call. It may have been closed.
+    pub fn caller(&self) -> &Ctx<'js> {
+        self.caller.as_ref().unwrap_or(&self.ctx)
     }
 
     pub fn this(&self) -> &Value<'js> {
@@ -118,7 +125,7 @@ impl<'js> Call<'js> {
     pub fn host(&self) -> Result<Host<'js>> {
         let bare = self.this.is_undefined() || self.this.is_null();
         let host = if bare { Host::of(&self.ctx.globals()) } else { Host::of(&self.this) };
-        host.ok_or_else(|| self.illegal_invocation())
+        host.or_else(|| crate::StandIn::host_behind(&self.this)).ok_or_else(|| self.illegal_invocation())
     }
 
     /// The payload of [`host`](Call::host). Throws "Illegal invocation".

@@ -121,7 +121,7 @@ impl<'js> Host<'js> {
         };
         let (ctx, this) = (self.object().ctx().clone(), self.clone().into_value());
         let callee = Value::new_undefined(ctx.clone());
-        Some(native(&Call { ctx, callee, this, new_target: None, args, captured: Vec::new(), site }))
+        Some(native(&Call { ctx, caller: None, callee, this, new_target: None, args, captured: Vec::new(), site }))
     }
 }
 

@@ -62,6 +62,7 @@ mod properties;
 #[allow(unsafe_code)]
 mod raw;
 mod realm;
+mod stand_in;
 mod state;
 mod trace;
 
@@ -81,5 +82,6 @@ pub use raw::{Attributes, Host, WeakHost, buffer_bytes, define, own_value, queue
 pub use raw::{Fiber, Snapshot, Suspender, class_name, make_undetectable, new_fallback, new_view};
 pub use realm::{Outcome, Realm, RealmId, RealmOptions, Sources, realm_id};
 pub use rquickjs;
+pub use stand_in::StandIn;
 pub use state::{set_state, state, try_state};
 pub use trace::{caller_location, current_stack};

@@ -1,12 +1,12 @@
 //! The table of the globals that are simulated. Each is built when a script first touches it.
 
+use crate::page::frames;
 use crate::scope::{Kind, Scope};
 use crate::singleton::singleton;
 use crate::{
     abort, base64, clone, console, crypto, dom, encoding, event, exception, fetch, locale, location, navigator, page,
     performance, report, timers, url, url_search_params, worker,
 };
-use extsim_browser::net::origin_of;
 use extsim_realm::{Attributes, Interface, Member, Native, define_lazy, define_members};
 use rquickjs::atom::PredefinedAtom;
 use rquickjs::{Ctx, IntoJs, Object, Result, Value};
@@ -74,7 +74,7 @@ static GLOBALS: &[(Exposed, Global)] = &[
     (Everywhere, Lazy("console", console::build)),
     (Everywhere, Lazy("crossOriginIsolated", |ctx| false.into_js(ctx))),
     (Everywhere, Lazy("isSecureContext", |ctx| Scope::of(ctx).is_secure().into_js(ctx))),
-    (Everywhere, Lazy("origin", |ctx| origin_of(Scope::of(ctx).url()).into_js(ctx))),
+    (Everywhere, Lazy("origin", |ctx| Scope::of(ctx).origin().into_js(ctx))),
     (Everywhere, Lazy("performance", performance::build)),
     (Everywhere, Lazy("self", global_object)),
     (Worker, AsyncFunction("skipWaiting", 0, worker::skip_waiting)),
@@ -93,23 +93,25 @@ static GLOBALS: &[(Exposed, Global)] = &[
     (Worker, Lazy("navigator", |ctx| singleton(ctx, &navigator::WORKER_NAVIGATOR))),
     (Worker, Lazy("registration", |ctx| singleton(ctx, &worker::REGISTRATION))),
     (Worker, Lazy("serviceWorker", |ctx| singleton(ctx, &worker::SERVICE_WORKER))),
-    (Window, Class(&location::LOCATION)),
+    (Window, Class(&frames::HISTORY)),
+    (Window, Class(&frames::LOCATION)),
+    (Window, Function("blur", 0, |call| call.undefined())),
+    (Window, Function("close", 0, frames::close)),
+    (Window, Function("focus", 0, frames::focus)),
+    (Window, Function("open", 0, frames::open)),
+    (Window, Function("postMessage", 1, frames::post_message)),
+    (Window, Lazy("history", |ctx| singleton(ctx, &frames::HISTORY))),
     (Window, Class(&navigator::NAVIGATOR)),
     (Window, Class(&page::WINDOW)),
     (Window, Class(&crate::stores::STORAGE)),
     (Window, Function("getSelection", 0, dom::get_selection)),
-    (Window, Lazy("closed", |ctx| false.into_js(ctx))),
     (Window, Lazy("customElements", dom::custom::global)),
     (
         Window,
         Lazy("document", |ctx| dom::wrap(ctx, page::Page::of(ctx).expect("it is a window").document()).map(Into::into)),
     ),
-    (Window, Lazy("frameElement", |ctx| rquickjs::Null.into_js(ctx))),
     (Window, Lazy("frames", global_object)),
-    (Window, Lazy("name", |ctx| "".into_js(ctx))),
     (Window, Lazy("navigator", |ctx| singleton(ctx, &navigator::NAVIGATOR))),
-    (Window, Lazy("parent", global_object)),
-    (Window, Lazy("top", global_object)),
     (Window, Lazy("window", global_object)),
 ];
 
@@ -166,7 +168,7 @@ pub fn install(ctx: &Ctx<'_>, scope: &Scope) -> Result<()> {
         Kind::ServiceWorker(_) => &worker::GLOBAL_SCOPE,
         Kind::Window(..) => {
             dom::CLASSES.iter().copied().flatten().try_for_each(|class| class.expose(ctx))?;
-            define_members(&object, "Window", &[location::ATTRIBUTE])?;
+            define_members(&object, "Window", frames::OF_WINDOW)?;
             define_members(&object, "Window", &[event::WINDOW_EVENT])?;
             define_members(&object, "Window", crate::stores::OF_WINDOW)?;
             &page::WINDOW

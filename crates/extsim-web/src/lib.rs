@@ -47,7 +47,7 @@ pub use guest::Guest;
 pub use host::{FetchDone, GuestTask, Host, ScriptPurpose, TaskSource, TimerLabel, host, queue_task};
 pub use injection::strict_result;
 pub use interaction::{InputError, PageElement};
-pub use page::{Embedder, LoadDelay, Page, PageGroup, WeakPageGroup};
+pub use page::{Embedder, Frame, InitialDocument, LoadDelay, Page, PageGroup, WeakPageGroup};
 pub use promise::on_awaited;
 pub use report::{call_and_report, report_exception};
 pub use scope::{Policy, Scope};

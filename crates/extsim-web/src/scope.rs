@@ -108,6 +108,14 @@ impl Scope {
         if let Kind::Window(page, _) = &self.kind { page.base_url() } else { self.url.clone() }
     }
 
+    /// As `self.origin` gives it.
+    pub(crate) fn origin(&self) -> String {
+        match &self.kind {
+            Kind::Window(page, _) => page.origin().to_string(),
+            _ => extsim_browser::net::origin_of(&self.url),
+        }
+    }
+
     pub(crate) fn world(&self) -> World {
         if let Kind::Window(_, world) = self.kind { world } else { World::Main }
     }
@@ -118,7 +126,8 @@ impl Scope {
 
     /// Whether it is a secure context, which has more of the web's features.
     pub fn is_secure(&self) -> bool {
-        match (self.url.scheme(), self.url.host()) {
+        let url = if let Kind::Window(page, _) = &self.kind { page.origin().source() } else { &self.url };
+        match (url.scheme(), url.host()) {
             ("http", Some(Host::Domain(name))) => name == "localhost" || name.ends_with(".localhost"),
             ("http", Some(Host::Ipv4(address))) => address.is_loopback(),
             ("http", Some(Host::Ipv6(address))) => address.is_loopback(),

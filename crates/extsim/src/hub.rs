@@ -2,7 +2,7 @@
 //! held while JavaScript runs.
 
 use crate::pace::Pace;
-use crate::page::Groups;
+use crate::page::{Frames, Groups};
 use crate::simulation::Runner;
 use crate::{Entry, Event, Extension, Limits, Options, Sources, Time};
 use extsim_browser::protocol::{Downstream, Upstream};
@@ -38,6 +38,11 @@ pub enum Task {
     Guest {
         context: ContextId,
         task: GuestTask,
+    },
+    /// Work for a document that needs none of its worlds to exist.
+    Page {
+        owner: Owner,
+        work: Box<dyn FnOnce()>,
     },
     /// The next step in loading a document.
     Load(Owner),
@@ -75,6 +80,7 @@ pub struct Hub {
     pub sources: Sources,
     pub pace: Pace,
     pub requests: Requests,
+    pub frames: Frames,
     pub groups: Groups,
     /// Each holds the hub, so the simulation empties this when it ends.
     pub runners: RefCell<BTreeMap<Owner, Rc<dyn Runner>>>,
@@ -100,6 +106,7 @@ impl Hub {
             sources: Sources::default(),
             pace: Pace::default(),
             requests: Requests::default(),
+            frames: Frames::default(),
             groups: Groups::default(),
             runners: RefCell::default(),
             seed,
@@ -148,6 +155,14 @@ impl Hub {
         for effect in effects {
             self.apply(effect);
         }
+    }
+
+    /// For what is synchronous in Chromium and changes the browser.
+    pub fn ask_browser<T>(&self, ask: impl FnOnce(&mut Browser, Time) -> T) -> T {
+        let answer = ask(&mut self.browser.borrow_mut(), self.now());
+        let effects = self.browser.borrow_mut().take_effects();
+        effects.into_iter().for_each(|effect| self.apply(effect));
+        answer
     }
 
     /// Sends a message from a context to the browser.

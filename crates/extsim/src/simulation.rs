@@ -20,6 +20,11 @@ pub(crate) trait Runner {
     fn receive(&self, world: World, message: Downstream);
     fn run(&self, world: World, task: GuestTask);
     fn continue_loading(&self) {}
+    fn run_outside_worlds(&self, _work: Box<dyn FnOnce()>) {}
+    /// Its last task, if another document takes its frame.
+    fn make_way(&self, _is_cached: bool) {}
+    /// Its last task otherwise.
+    fn end(&self) {}
     /// Whether a limit has ended its code.
     fn is_dead(&self) -> bool;
 }
@@ -53,6 +58,36 @@ impl Simulation {
     /// Opens a tab, as the user would. The page loads when the simulation next runs.
     pub fn open_tab(&mut self, url: Url) {
         self.hub.tell_browser(Input::User(UserAction::OpenTab(url)));
+    }
+
+    /// Opens the action's popup over the active tab, as the user would. Does nothing if the action has none there. The
+    /// popup closes when another tab or window comes to the front.
+    pub fn open_popup(&mut self) {
+        self.hub.tell_browser(Input::User(UserAction::OpenPopup));
+    }
+
+    pub fn close_popup(&mut self) {
+        self.hub.tell_browser(Input::User(UserAction::ClosePopup));
+    }
+
+    /// Opens the side panel beside the active tab, as the user would. Does nothing if the extension has none there.
+    pub fn open_side_panel(&mut self) {
+        self.hub.tell_browser(Input::User(UserAction::OpenSidePanel));
+    }
+
+    pub fn close_side_panel(&mut self) {
+        self.hub.tell_browser(Input::User(UserAction::CloseSidePanel));
+    }
+
+    /// Runs until every page has loaded and all that is due at that instant is done, or until `limit` has passed.
+    pub fn run_until_loaded(&mut self, limit: Duration) {
+        let limit = self.now() + limit;
+        loop {
+            let deadline = if self.hub.browser.borrow().is_any_page_loading() { limit } else { self.now().min(limit) };
+            if !self.step(deadline) {
+                break;
+            }
+        }
     }
 
     /// Runs all that is due within this much virtual time, the last instant included.
@@ -103,20 +138,24 @@ impl Simulation {
             Task::Wake(id) => self.hub.tell_browser(Input::Wake(id)),
             Task::ToContext { to, message } => self.deliver(to, message),
             Task::Guest { context, task } => self.with_runner(context.owner, |runner| runner.run(context.world, task)),
+            Task::Page { owner, work } => self.with_runner(owner, |runner| runner.run_outside_worlds(work)),
             Task::Load(owner) => self.with_runner(owner, |runner| runner.continue_loading()),
         }
     }
 
     fn deliver(&mut self, ContextId { owner, world }: ContextId, message: Downstream) {
-        let runner: Rc<dyn Runner> = match message {
+        match message {
             Downstream::StartWorker { url, is_module } => {
-                Rc::new(WorkerRunner::start(&self.hub, owner, url, is_module))
+                let runner = Rc::new(WorkerRunner::start(&self.hub, owner, url, is_module));
+                self.hub.runners.borrow_mut().insert(owner, runner);
             }
             Downstream::OpenDocument(source) => PageRunner::open(&self.hub, owner, *source),
-            Downstream::Close => return self.hub.close(owner),
+            Downstream::Close => {
+                self.with_runner(owner, |runner| runner.end());
+                return self.hub.close(owner);
+            }
             message => return self.with_runner(owner, |runner| runner.receive(world, message)),
-        };
-        self.hub.runners.borrow_mut().insert(owner, runner);
+        }
         self.with_runner(owner, |_| {});
     }
 
@@ -138,6 +177,7 @@ impl Simulation {
             Task::Errand { from, operation, .. } => (Some(from.owner), *operation),
             Task::ToContext { to, message } => (Some(to.owner), message.operation()),
             Task::Guest { context, .. } => (Some(context.owner), "a task of its own"),
+            Task::Page { owner, .. } => (Some(*owner), "a task of its window"),
             Task::Load(owner) => (Some(*owner), "a page load"),
             Task::Wake(_) => (None, "a task of the browser"),
         };

@@ -25,7 +25,9 @@ mod runtime;
 mod scripting;
 mod side_panel;
 mod storage;
+mod tab_groups;
 mod tabs;
+mod web_navigation;
 mod windows;
 
 pub(crate) use call::{Answer, Call, PendingReply, Reply};
@@ -34,7 +36,10 @@ pub use messaging::PendingMessage;
 pub use offscreen::{NO_OFFSCREEN_DOCUMENT, OFFSCREEN_DOCUMENT_EXISTS};
 pub use scripting::{Frame, StyleOrigin, StyleSheet, Target, TargetError};
 pub use storage::InitialStorage;
+pub(crate) use web_navigation::passes_url_filter;
 
+use crate::frames::FrameId;
+use crate::navigation::Milestone;
 use crate::protocol::ApiError;
 use crate::strip::WindowKind;
 use crate::{Browser, DocumentId, InjectionId, Owner, TabId, WindowId};
@@ -42,6 +47,7 @@ use serde_json::Value;
 use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
+use url::Url;
 
 #[rustfmt::skip]
 const NAMESPACES: &[&Namespace] = &[
@@ -62,6 +68,8 @@ const NAMESPACES: &[&Namespace] = &[
     &side_panel::NAMESPACE,
     &storage::NAMESPACE,
     &tabs::NAMESPACE,
+    &tab_groups::NAMESPACE,
+    &web_navigation::NAMESPACE,
     &windows::NAMESPACE,
 ];
 
@@ -92,6 +100,25 @@ pub(crate) enum Change {
     Closed(Owner),
     /// A navigation has put this document in its tab.
     Committed(DocumentId),
+    /// A frame has begun to load another document.
+    NavigationStarted {
+        frame: FrameId,
+        url: Url,
+    },
+    NavigationAborted {
+        frame: FrameId,
+        url: Url,
+    },
+    Navigation {
+        document: DocumentId,
+        milestone: Milestone,
+    },
+    /// A page has opened a tab.
+    WindowOpened {
+        source: FrameId,
+        frame: FrameId,
+        url: Url,
+    },
     /// An injected script has its result.
     Injected {
         id: InjectionId,
@@ -116,6 +143,7 @@ pub(crate) enum Change {
     TabsHighlighted(WindowId),
     /// The tab was pinned or unpinned.
     TabPinned(TabId),
+    TabRegrouped(TabId),
     TabMoved {
         tab: TabId,
         from: usize,
@@ -182,6 +210,7 @@ impl Browser {
     }
 
     pub(crate) fn announce(&mut self, change: Change) {
+        self.update_views(&change);
         for observe in NAMESPACES.iter().filter_map(|namespace| namespace.observe) {
             observe(self, &change);
         }

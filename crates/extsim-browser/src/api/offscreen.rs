@@ -2,6 +2,8 @@
 
 use super::{Answer, Call, Change, Handler, Namespace, PendingReply, Reply};
 use crate::documents::{Content, Place};
+use crate::frames::{Frame, FrameId};
+use crate::navigation::{Load, Step};
 use crate::protocol::ApiError;
 use crate::{Browser, Context, ContextKind, Due, MAX_LOAD_TIME, WakeupId};
 use serde_json::Value;
@@ -22,6 +24,7 @@ pub(super) const NAMESPACE: Namespace = Namespace {
 pub const OFFSCREEN_DOCUMENT_EXISTS: &str = "Only a single offscreen document may be created.";
 /// Why `offscreen.closeDocument` fails.
 pub const NO_OFFSCREEN_DOCUMENT: &str = "No current offscreen document.";
+const FRAME: FrameId = FrameId::top(Place::Offscreen);
 const CLOSED_EARLY: &str = "Offscreen document closed before fully loading.";
 const LOAD_FAILED: &str = "Page failed to load.";
 const TESTING_ONLY: &str =
@@ -58,16 +61,20 @@ impl Browser {
             self.cancel(wakeup);
         }
         self.finish_offscreen_creation(Err(error_if_loading.into()));
+        self.remove_frame(FRAME);
         if let Some(document) = self.offscreen_context().and_then(|context| context.document) {
             self.close_document(document);
         }
     }
 
     fn load_offscreen(&mut self, url: Url) {
-        match self.load_content(url) {
-            (_, Content::ErrorPage) => self.close_offscreen(LOAD_FAILED),
-            (url, content) => _ = self.open_document(Place::Offscreen, url, content),
+        let load = Load::by_browser(url, Step::Push);
+        let arrival = self.load_offscreen_page(&load);
+        if matches!(arrival.content, Content::ErrorPage(_)) {
+            return self.close_offscreen(LOAD_FAILED);
         }
+        self.frames.by_id.insert(FRAME, Frame::default());
+        self.commit(FRAME, &load, arrival);
     }
 
     /// The URL of the document that `parameters` ask for, if it may be created now. `is_busy` says that an embedder

@@ -1,7 +1,7 @@
-//! `chrome.sidePanel`. Only a user's gesture opens a panel, so here it is always closed.
+//! `chrome.sidePanel`. Only the user opens a panel, and one is open at a time.
 
 use super::{Answer, Call, Handler, Namespace, Reply};
-use crate::{Browser, TabId, WindowId};
+use crate::{Browser, Place, TabId, WindowId};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -32,6 +32,20 @@ fn options_for_all_tabs(browser: &mut Browser) -> Value {
         Value::Null => json!({}),
         path => json!({ "enabled": true, "path": path }),
     })
+}
+
+impl Browser {
+    /// Shows the active tab's own panel, or else the one for all tabs. Does nothing if neither is enabled.
+    pub(crate) fn open_side_panel_as_user(&mut self) {
+        let Some(window) = self.strip.front_to_back().next() else { return };
+        let tab = self.strip.windows[&window].active.map(|tab| tab.0.into());
+        let own = self.state::<SidePanel>().options.get(&tab).cloned();
+        let options = own.unwrap_or_else(|| options_for_all_tabs(self));
+        let path = options["path"].as_str().filter(|_| options["enabled"] == true);
+        if let Some(url) = path.and_then(|path| self.extension.url("").join(path).ok()) {
+            self.open_view(Place::SidePanel, window, url);
+        }
+    }
 }
 
 fn get_options(browser: &mut Browser, call: &Call) -> Reply {
@@ -69,15 +83,23 @@ fn close(browser: &mut Browser, call: &Call) -> Reply {
     match (call.arg(0)["tabId"].as_i64(), call.arg(0)["windowId"].as_i64()) {
         (None, None) => Err("At least one of `tabId` and `windowId` must be provided".into()),
         (None, Some(window)) => {
-            browser.window_or_current(Some(WindowId(window as i32)), call.from).map(|_| Answer::NOTHING)
+            let window = browser.window_or_current(Some(WindowId(window as i32)), call.from)?;
+            Ok(close_in(browser, window))
         }
         (Some(tab), _) => {
-            browser.tab(TabId(tab as i32))?;
+            let window = browser.tab(TabId(tab as i32))?.window;
             let options = browser.state::<SidePanel>().options.get(&Some(tab));
             if options.is_some_and(|options| options["enabled"] == true && options["path"].is_string()) {
-                return Ok(Answer::NOTHING);
+                return Ok(close_in(browser, window));
             }
             Err(format!("No active tab-specific side panel for tabId: {tab}").into())
         }
     }
+}
+
+fn close_in(browser: &mut Browser, window: WindowId) -> Answer {
+    if browser.window_of_view(Place::SidePanel) == Some(window) {
+        browser.close_place(Place::SidePanel);
+    }
+    Answer::NOTHING
 }

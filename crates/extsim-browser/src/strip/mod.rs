@@ -10,6 +10,7 @@ pub use tabs::MAX_TABS;
 pub(crate) use tabs::NewTab;
 pub(crate) use windows::{Bounds, WindowKind, WindowState};
 
+use crate::frames::Sandbox;
 use crate::navigation::{History, Navigation};
 use crate::protocol::ApiError;
 use crate::{Browser, ContextId, DocumentId, TabId, WindowId};
@@ -24,6 +25,8 @@ pub(crate) struct Tab {
     pub pending: Option<Navigation>,
     pub history: History,
     pub opener: Option<TabId>,
+    /// What it has from the sandboxed page that opened it.
+    pub sandbox: Sandbox,
     pub is_pinned: bool,
     /// `None` until the extension first mutes the tab.
     pub is_muted: Option<bool>,
@@ -109,7 +112,8 @@ impl Browser {
 
     /// The window that shows a context, or else the one that had the focus last.
     pub(crate) fn current_window(&self, context: ContextId) -> Result<WindowId, ApiError> {
-        let own = self.tab_of(context).map(|tab| self.strip.tabs[&tab].window);
+        let own = context.document().and_then(|id| self.window_of(self.document(id)?));
+        let own = own.filter(|window| self.strip.windows.contains_key(window));
         own.or(self.strip.front_to_back().next()).ok_or("No current window".into())
     }
 

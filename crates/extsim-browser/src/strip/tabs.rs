@@ -3,8 +3,9 @@
 use super::windows::FIRST_WINDOW_ID;
 use super::{Seeded, Tab, Window, next_id};
 use crate::api::Change;
-use crate::documents::Place;
-use crate::navigation::{History, Step};
+use crate::documents::{Place, TOP_FRAME};
+use crate::frames::{FrameId, Sandbox};
+use crate::navigation::{History, Load, Step};
 use crate::protocol::ApiError;
 use crate::{Browser, TabId, WindowId};
 use extsim_kernel::Event;
@@ -24,13 +25,24 @@ pub(crate) struct NewTab {
     pub opener: Option<TabId>,
     /// What a duplicate starts with. It loads the current entry again.
     pub history: History,
+    /// For a tab that a page opens: its first load, and the frame of that page.
+    pub by_page: Option<(Load, FrameId)>,
 }
 
 impl NewTab {
     /// An active tab at the end of the window in front.
     pub fn at(url: Url) -> NewTab {
         let history = History::default();
-        NewTab { url, window: None, index: None, is_active: true, is_pinned: false, opener: None, history }
+        NewTab {
+            url,
+            window: None,
+            index: None,
+            is_active: true,
+            is_pinned: false,
+            opener: None,
+            history,
+            by_page: None,
+        }
     }
 }
 
@@ -43,8 +55,10 @@ impl Browser {
         let url = Url::parse("about:blank").expect("a valid URL");
         let id = self.add_tab(window, NewTab::at(url.clone()));
         let document = self.open_initial_document(Place::Tab(id), url.clone());
+        let item = self.document_mut(document).item.clone();
         let tab = self.strip.tab_mut(id);
         tab.history.commit(Step::Push, url);
+        tab.history.set_item(TOP_FRAME, item, false);
         tab.document = Some(document);
     }
 
@@ -56,15 +70,19 @@ impl Browser {
     }
 
     /// Opens a tab and starts its load. The window and the opener, if given, must exist.
-    pub(crate) fn open_tab(&mut self, new: NewTab) -> Result<TabId, ApiError> {
+    pub(crate) fn open_tab(&mut self, mut new: NewTab) -> Result<TabId, ApiError> {
         self.check_room_for_tabs(1)?;
         let takes_tabs = |id: &WindowId| self.strip.windows[id].takes_tabs();
         let existing = new.window.into_iter().chain(self.strip.front_to_back()).find(takes_tabs);
         let window = existing.unwrap_or_else(|| self.open_window(Window::default()));
         let (url, is_active) = (new.url.clone(), new.is_active || self.strip.windows[&window].tabs.is_empty());
         let step = if new.history.current().is_some() { Step::RELOAD } else { Step::Push };
+        let by_page = new.by_page.take();
         let id = self.add_tab(window, NewTab { is_active, ..new });
-        self.navigate(id, url, step);
+        match by_page {
+            Some((load, source)) => self.start_opened_tab(FrameId::top(Place::Tab(id)), load, source),
+            None => self.navigate(id, url, step),
+        }
         self.announce(Change::TabCreated(id));
         if is_active {
             self.announce(Change::TabActivated(id));
@@ -122,7 +140,7 @@ impl Browser {
     }
 
     pub(super) fn destroy_tab(&mut self, id: TabId, is_window_closing: bool) {
-        self.cancel_navigation(id);
+        self.cancel_navigation(FrameId::top(Place::Tab(id)));
         self.take_out_tab(id);
         let Some(Tab { window, .. }) = self.strip.tabs.remove(&id) else { return };
         for document in self.documents_in(id).iter().map(|document| document.id).collect::<Vec<_>>() {
@@ -145,6 +163,7 @@ impl Browser {
             history: new.history,
             opener: new.opener.filter(|opener| self.strip.tabs[opener].window == window),
             is_pinned: new.is_pinned,
+            sandbox: Sandbox::default(),
             is_muted: None,
             is_auto_discardable: true,
             last_accessed: self.date(),

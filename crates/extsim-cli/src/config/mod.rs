@@ -21,6 +21,7 @@ pub struct Config {
     #[serde(alias = "site")]
     pub sites: BTreeMap<Origin, PathBuf>,
     pub open: Vec<PageUrl>,
+    pub popup: bool,
     #[serde(rename = "for")]
     pub length: Option<Length>,
     pub seed: u64,

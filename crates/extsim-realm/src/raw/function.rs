@@ -76,7 +76,7 @@ pub(super) fn guarded<T>(ctx: &Ctx<'_>, run: impl FnOnce() -> Result<T>) -> Opti
 }
 
 unsafe extern "C" fn trampoline(
-    _caller: *mut qjs::JSContext,
+    caller: *mut qjs::JSContext,
     function: qjs::JSValue,
     this: qjs::JSValue,
     count: c_int,
@@ -96,6 +96,7 @@ unsafe extern "C" fn trampoline(
             args: (0..count as usize).map(|index| borrow(&ctx, *args.add(index))).collect(),
             captured: record.captured.iter().map(|value| borrow(&ctx, *value)).collect(),
             site: record.site,
+            caller: (caller != record.realm).then(|| wrap(caller)),
             ctx,
         };
         guarded(&call.ctx, || (record.body)(&call)).map_or(qjs::JS_EXCEPTION, |value| give(&value))

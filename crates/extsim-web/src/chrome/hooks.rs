@@ -3,10 +3,12 @@
 use extsim_browser::api::identify_menu_item;
 use extsim_realm::closure_with;
 use extsim_schema::{Call, Function};
-use rquickjs::{Ctx, Object, Result, Value};
+use rquickjs::{Ctx, IntoJs, Object, Result, Value};
 
 use super::value::{Guest, to_js};
 use super::{Bindings, calls, messaging};
+use crate::page::Page;
+use crate::page::frames::window_of;
 
 /// Takes over a call whose arguments are checked, and gives its return value.
 pub(super) type Hook = for<'js> fn(&Ctx<'js>, &'static Function, Call<Guest<'js>>) -> Result<Value<'js>>;
@@ -14,6 +16,7 @@ pub(super) type Hook = for<'js> fn(&Ctx<'js>, &'static Function, Call<Guest<'js>
 #[rustfmt::skip]
 const HOOKS: &[(&str, Hook)] = &[
     ("contextMenus.create", create_menu_item),
+    ("extension.getViews", get_views),
     ("runtime.connect", messaging::connect),
     ("runtime.connectNative", messaging::connect),
     ("runtime.requestUpdateCheck", request_update_check),
@@ -25,6 +28,13 @@ const HOOKS: &[(&str, Hook)] = &[
 
 pub(super) fn find(name: &str) -> Option<Hook> {
     HOOKS.iter().find(|(hooked, _)| *hooked == name).map(|(_, hook)| *hook)
+}
+
+fn get_views<'js>(ctx: &Ctx<'js>, _: &'static Function, call: Call<Guest<'js>>) -> Result<Value<'js>> {
+    let embedder = Page::of(ctx).and_then(|page| page.embedder());
+    let embedder = embedder.ok_or_else(|| crate::unsupported(ctx, "chrome.extension.getViews"))?;
+    let frames = embedder.views(&call.args[0]).into_iter();
+    frames.map(|frame| window_of(ctx, Some(frame))).collect::<Result<Vec<_>>>()?.into_js(ctx)
 }
 
 /// Returns the item's ID at once.

@@ -72,6 +72,7 @@ const REACTIONS: &[Reaction] = &[
     mutations::react,
     crate::interaction::focus_follows_changes,
     crate::page::scripts::react,
+    crate::page::frames::react,
     custom::react,
 ];
 

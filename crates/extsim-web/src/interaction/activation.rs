@@ -5,11 +5,13 @@ use super::focus::focus;
 use crate::dom::{self, Agent, node_of, this, wrap};
 use crate::event::{COMMAND_EVENT, NewEvent, POINTER_EVENT};
 use crate::page::Page;
+use crate::page::frames::NewWindow;
 use crate::unsupported;
+use extsim_browser::frames::{Cause, Destination};
 use extsim_browser::net::parse_url;
 use extsim_dom::{Dom, NodeId};
 use extsim_realm::Member;
-use rquickjs::{Ctx, IntoJs, Result, Value};
+use rquickjs::{Ctx, Result, Value};
 
 pub const CLICK: Member = Member::method("click", 0, |call| {
     let (ctx, element) = (call.ctx(), this(call)?);
@@ -203,13 +205,15 @@ fn follow(ctx: &Ctx<'_>, link: NodeId, wants_new_tab: bool) -> Result<()> {
     let target = [link].into_iter().chain(bases).find_map(|it| dom.attribute(it, "target")).unwrap_or("_self");
     let (target, is_download) =
         (if wants_new_tab { "_blank" } else { target }.to_owned(), dom.has_attribute(link, "download"));
+    let rel = dom.attribute(link, "rel").unwrap_or_default().to_ascii_lowercase();
     drop(dom);
     if is_download {
         return Err(unsupported(ctx, "a link's download attribute"));
     }
-    if !matches!(&*target, "" | "_self" | "_top" | "_parent") {
-        return Err(unsupported(ctx, "a link to another window"));
-    }
-    let location = extsim_realm::Host::of(&controls::get(ctx, page.document(), "location")?);
-    location.map_or(Ok(()), |it| controls::use_member(&it, "assign", vec![url.as_str().into_js(ctx)?]).map(drop))
+    let has = |token| rel.split_ascii_whitespace().any(|it| it == token);
+    let mut to = Destination::new(url, Cause::Link);
+    to.hides_referrer = has("noreferrer");
+    let has_opener =
+        !has("noopener") && !to.hides_referrer && (has("opener") || !target.eq_ignore_ascii_case("_blank"));
+    page.navigate(ctx, to, &target, NewWindow { has_opener, ..NewWindow::default() }).map(drop)
 }

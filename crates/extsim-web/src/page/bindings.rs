@@ -1,20 +1,22 @@
 //! What a window and its document have because they are in a frame.
 
 use super::Page;
+use super::frames::{self, caller, window_of};
 use crate::dom::{Agent, this};
 use crate::event::EVENT_TARGET;
-use crate::{location, surface};
+use crate::surface;
 use extsim_realm::{Call, Interface, Member};
 use rquickjs::Result;
 
-pub static WINDOW: Interface = Interface::new("Window").parent(&EVENT_TARGET).finish(surface::complete_global);
+pub static WINDOW: Interface = Interface::new("Window").parent(&EVENT_TARGET).finish(|ctx, prototype| {
+    frames::add_named_properties(prototype).and_then(|()| surface::complete_global(ctx, prototype))
+});
 
 pub const OF_DOCUMENT: &[Member] = &[
-    Member::getter("defaultView", |call| {
-        page(call)?.map_or_else(|| call.null(), |_| call.returns(call.ctx().globals()))
-    }),
+    Member::getter("defaultView", |call| window_of(caller(call), page(call)?.map(|page| page.frame().clone()))),
     Member::getter("hidden", |call| call.returns(!is_visible(call)?)),
-    location::ATTRIBUTE,
+    frames::DOCUMENT_LOCATION,
+    Member::getter("referrer", |call| call.returns(page(call)?.as_ref().map_or("", Page::referrer))),
     Member::getter("readyState", |call| call.returns(page(call)?.map_or("complete", |page| page.0.ready_state.get()))),
     Member::getter("visibilityState", |call| call.returns(if is_visible(call)? { "visible" } else { "hidden" })),
 ];

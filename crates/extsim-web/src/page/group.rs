@@ -1,9 +1,14 @@
 //! The pages that can reach each other's objects.
 
+use super::Page;
 use crate::dom::Agent;
 use extsim_realm::{Engine, Limits};
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
+
+/// How many closed pages keep their worlds, for the sake of other pages that hold their objects.
+const MAX_RETIRED: usize = 16;
 
 /// One engine and one tree store, such as those of a tab with its frames. Clones are the same group, which lives as
 /// long as any of its pages.
@@ -16,13 +21,20 @@ pub struct WeakPageGroup(Weak<Shared>);
 struct Shared {
     agent: Rc<Agent>,
     limits: Limits,
+    /// Oldest first.
+    retired: RefCell<VecDeque<Page>>,
     /// Made on first use, so that a page without scripts costs almost nothing.
     engine: OnceCell<Engine>,
 }
 
 impl PageGroup {
     pub fn new(limits: Limits) -> PageGroup {
-        PageGroup(Rc::new(Shared { agent: Rc::default(), limits, engine: OnceCell::new() }))
+        PageGroup(Rc::new(Shared {
+            agent: Rc::default(),
+            limits,
+            retired: RefCell::default(),
+            engine: OnceCell::new(),
+        }))
     }
 
     pub fn engine(&self) -> &Engine {
@@ -36,6 +48,21 @@ impl PageGroup {
 
     pub fn downgrade(&self) -> WeakPageGroup {
         WeakPageGroup(Rc::downgrade(&self.0))
+    }
+
+    /// Ends the worlds of a closed page: now, or if it `is_shared`, when newer ones or the last open page have closed.
+    pub(super) fn retire(&self, page: &Page, is_shared: bool) {
+        let mut retired = self.0.retired.borrow_mut();
+        if is_shared {
+            retired.push_back(page.clone())
+        } else {
+            retired.push_front(page.clone())
+        }
+        let room = if self.agent().pages().is_empty() { 0 } else { MAX_RETIRED };
+        let count = retired.len().saturating_sub(room).max(usize::from(!is_shared));
+        let ended: Vec<_> = retired.drain(..count).collect();
+        drop(retired);
+        ended.iter().for_each(Page::drop_worlds);
     }
 
     pub(crate) fn agent(&self) -> &Rc<Agent> {

@@ -2,21 +2,26 @@
 
 mod bindings;
 mod embedder;
+pub(crate) mod frames;
 mod group;
 mod load_delay;
 pub(crate) mod scripts;
 mod worlds;
 
 pub(crate) use bindings::{OF_DOCUMENT, WINDOW};
-pub use embedder::Embedder;
+pub use embedder::{Embedder, InitialDocument};
+pub use frames::Frame;
 pub use group::{PageGroup, WeakPageGroup};
 pub use load_delay::LoadDelay;
 
 use crate::dom::Agent;
-use crate::event::{HASH_CHANGE_EVENT, NewEvent, POP_STATE_EVENT};
+use crate::event::NewEvent;
 use crate::scope::{Kind, Scope};
+use extsim_browser::frames::Framing;
+use extsim_browser::protocol::DocumentSource;
 use extsim_dom::{NodeId, Pin};
 use extsim_realm::Limits;
+use frames::Framed;
 use load_delay::LoadDelays;
 use rquickjs::Ctx;
 use scripts::Scripts;
@@ -33,6 +38,12 @@ use worlds::Worlds;
 /// so call them between tasks.
 #[derive(Clone)]
 pub struct Page(Rc<Document>);
+
+impl PartialEq for Page {
+    fn eq(&self, other: &Page) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
 
 pub(crate) struct WeakPage(Weak<Document>);
 
@@ -52,31 +63,45 @@ struct Document {
     scripts: Scripts,
     worlds: Worlds,
     load_delays: LoadDelays,
+    framed: Framed,
     is_closed: Cell<bool>,
 }
 
 impl Page {
     /// A document on its own, of which nothing is parsed yet. The caller makes its worlds and keeps them.
     pub fn new(url: Url, html: &str) -> Page {
-        Page::build(PageGroup::new(Limits::default()), None, url, html)
+        Page::alone(PageGroup::new(Limits::default()), url, html)
+    }
+
+    fn alone(group: PageGroup, url: Url, html: &str) -> Page {
+        let framing = Framing::alone(&url);
+        Page::build(group, None, Frame::new(framing.frame), url, html, framing)
     }
 
     /// A document that makes its worlds through `embedder`, and keeps them until it is [closed](Page::close).
-    pub fn open(group: PageGroup, embedder: Weak<dyn Embedder>, url: Url, html: &str) -> Page {
-        Page::build(group, Some(embedder), url, html)
+    pub fn open(group: PageGroup, embedder: Weak<dyn Embedder>, frame: Frame, source: &DocumentSource) -> Page {
+        Page::build(group, Some(embedder), frame, source.url.clone(), &source.html, source.framing.clone())
     }
 
     /// A document on its own that has loaded without running any of its scripts.
     pub fn parsed(group: PageGroup, url: Url, html: &str) -> Page {
-        let page = Page::build(group, None, url, html);
+        let page = Page::alone(group, url, html);
         while page.parse_further() {}
         page.fire_load();
         page
     }
 
-    fn build(group: PageGroup, embedder: Option<Weak<dyn Embedder>>, url: Url, html: &str) -> Page {
+    fn build(
+        group: PageGroup,
+        embedder: Option<Weak<dyn Embedder>>,
+        frame: Frame,
+        url: Url,
+        html: &str,
+        framing: Framing,
+    ) -> Page {
         let mut document = extsim_dom::Document::html(url.clone());
         document.runs_scripts = true;
+        document.inherited_base.clone_from(&framing.base);
         let document = group.agent().dom_mut().create_document(document);
         let scripts = Scripts::new(&mut group.agent().dom_mut(), document, html);
         let node = group.agent().dom_mut().pin(document);
@@ -84,7 +109,8 @@ impl Page {
             url,
             node,
             ready_state: Cell::new("loading"),
-            visible: Cell::new(true),
+            visible: Cell::new(framing.is_visible),
+            framed: Framed::new(frame, framing),
             group,
             embedder,
             scripts,
@@ -93,14 +119,23 @@ impl Page {
             is_closed: Cell::new(false),
         }));
         page.agent().add_page(&page);
+        page.enter_frame();
         page
     }
 
-    /// Ends its worlds, each of which holds the page. Its nodes go with the group, or at the group's next collection.
+    /// Ends its frames and its worlds, each of which holds the page. Its nodes go with the group, or at the group's next
+    /// collection.
     pub fn close(&self) {
-        self.0.is_closed.set(true);
-        self.agent().remove_page(self);
-        self.drop_worlds();
+        if !self.0.is_closed.replace(true) {
+            let is_shared = self.leave_frame();
+            self.agent().remove_page(self);
+            self.group().retire(self, is_shared);
+        }
+    }
+
+    /// Whether it is in no browser.
+    pub(crate) fn is_alone(&self) -> bool {
+        self.0.embedder.is_none()
     }
 
     pub fn is_closed(&self) -> bool {
@@ -154,22 +189,6 @@ impl Page {
         self.agent().dom().document(self.document()).url.clone()
     }
 
-    /// Moves to another fragment.
-    pub fn set_location(&self, url: Url) {
-        let old = std::mem::replace(&mut self.agent().dom_mut().document_mut(self.document()).url, url.clone());
-        if old != url {
-            self.fire_at_window(NewEvent::of(&POP_STATE_EVENT, "popstate"));
-            let change = NewEvent::of(&HASH_CHANGE_EVENT, "hashchange");
-            self.fire_at_window(change.with("oldURL", old.as_str()).with("newURL", url.as_str()));
-        }
-    }
-
-    /// Whether the markup so far has an `<iframe>`. It is not loaded.
-    pub fn has_child_frames(&self) -> bool {
-        let dom = self.agent().dom();
-        dom.descendants(self.document()).any(|node| dom.html_name(node) == "iframe")
-    }
-
     pub(crate) fn base_url(&self) -> Url {
         self.agent().dom().base_url(self.document())
     }
@@ -188,6 +207,7 @@ impl Page {
         self.autofocus();
         self.set_ready_state("complete");
         self.fire_at_window(NewEvent::new("load"));
+        self.note_loaded();
     }
 
     pub(crate) fn is_visible(&self) -> bool {

@@ -1,17 +1,17 @@
 //! Which pages share an engine.
 
 use crate::Limits;
+use extsim_browser::Place;
 use extsim_web::{PageGroup, WeakPageGroup};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub enum GroupKey {
     /// The extension's own pages, wherever they are shown.
     Extension,
-    /// The other pages of the place with this name.
-    Place(Arc<str>),
+    /// The other pages of a place, and of the windows that they open.
+    Family(Place),
 }
 
 #[derive(Default)]

@@ -5,6 +5,7 @@ use crate::hub::Task;
 use extsim_browser::Due;
 use extsim_browser::protocol::DocumentReport;
 use extsim_package::RunAt;
+use extsim_web::Embedder;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -38,11 +39,21 @@ impl PageRunner {
         self.schedule_loading();
     }
 
+    /// For a frame's first `about:blank`. If it `stays_blank`, it becomes idle in a later task.
+    pub(super) fn load_at_once(&self, stays_blank: bool) {
+        self.run_content_scripts(RunAt::DocumentStart);
+        while self.page.parse_further() {}
+        self.finish_parsing();
+        self.page.fire_load();
+        self.stage.set(if stays_blank { Stage::Loaded } else { Stage::Idle });
+        self.schedule_loading();
+    }
+
     fn finish_parsing(&self) {
         self.page.fire_dom_content_loaded();
         self.run_content_scripts(RunAt::DocumentEnd);
         self.report_title();
-        self.report(DocumentReport::Parsed { has_child_frames: self.page.has_child_frames() });
+        self.report(DocumentReport::Parsed);
         self.stage.set(Stage::Parsed);
     }
 

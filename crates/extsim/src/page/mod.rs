@@ -1,18 +1,23 @@
 //! Runs one document: its loading, its own scripts, and the content scripts in its worlds.
 
 mod content_scripts;
+mod embedder;
+mod frames;
 mod groups;
 mod loading;
 
+pub use frames::Frames;
 pub use groups::Groups;
 
 use crate::context::Context;
 use crate::hub::Hub;
 use crate::simulation::Runner;
-use extsim_browser::protocol::{DocumentReport, DocumentSource, Downstream, InjectedCode, Upstream};
+use extsim_browser::frames::Replaced;
+use extsim_browser::protocol::Role;
+use extsim_browser::protocol::{DocumentReport, DocumentSource, Downstream, InjectedCode};
 use extsim_browser::{ContextId, InjectionId, Owner};
 use extsim_package::{ContentScript, RunAt, World};
-use extsim_web::{Embedder, Guest, GuestTask, Page, Scope};
+use extsim_web::{Embedder, Frame, Guest, GuestTask, Page};
 use groups::GroupKey;
 use loading::Stage;
 use std::cell::{Cell, RefCell};
@@ -32,25 +37,33 @@ pub struct PageRunner {
 }
 
 impl PageRunner {
-    pub fn open(hub: &Rc<Hub>, owner: Owner, source: DocumentSource) -> Rc<PageRunner> {
-        let DocumentSource { url, html, content_scripts } = source;
-        hub.sources.remember(&url, &html);
-        let key = match hub.connection(owner) {
-            Some(connection) if !hub.browser.borrow().is_extension_url(&url) => GroupKey::Place(connection.place),
-            _ => GroupKey::Extension,
-        };
+    /// Puts a document in its frame, in place of the one before it, and starts its loading.
+    pub fn open(hub: &Rc<Hub>, owner: Owner, source: DocumentSource) {
+        if let Some(Replaced { owner, is_cached }) = source.framing.replaces {
+            hub.runner(owner).inspect(|runner| runner.make_way(is_cached));
+            hub.close(owner);
+        }
+        let Some(frame) = hub.frames.for_document(source.framing.frame) else { return hub.close(owner) };
+        let runner = PageRunner::create(hub, owner, frame, source);
+        runner.run_content_scripts(RunAt::DocumentStart);
+        runner.schedule_loading();
+    }
+
+    fn create(hub: &Rc<Hub>, owner: Owner, frame: Frame, source: DocumentSource) -> Rc<PageRunner> {
+        hub.sources.remember(&source.url, &source.html);
+        let is_own = hub.browser.borrow().role(owner.main_world()) != Role::WebPage;
+        let key = if is_own { GroupKey::Extension } else { GroupKey::Family(frame.family()) };
         let runner = Rc::new_cyclic(|runner: &Weak<PageRunner>| PageRunner {
             hub: hub.clone(),
             owner,
-            page: Page::open(hub.groups.get(key, hub.limits), runner.clone(), url, &html),
+            page: Page::open(hub.groups.get(key, hub.limits), runner.clone(), frame, &source),
             stage: Cell::new(Stage::Parsing),
-            content_scripts: RefCell::new(content_scripts),
+            content_scripts: RefCell::new(source.content_scripts),
             waiting_for_idle: RefCell::default(),
             reported_title: RefCell::default(),
             contexts: RefCell::default(),
         });
-        runner.run_content_scripts(RunAt::DocumentStart);
-        runner.schedule_loading();
+        hub.runners.borrow_mut().insert(owner, runner.clone());
         runner
     }
 
@@ -63,28 +76,14 @@ impl PageRunner {
         self.contexts.borrow().get(&world).cloned().zip(self.page.existing_world(world))
     }
 
-    fn report(&self, report: DocumentReport) {
-        self.hub.send(self.owner.main_world(), Upstream::Document(report));
-    }
-
     fn report_title(&self) {
+        if !self.page.frame().id().is_top() {
+            return;
+        }
         let title = self.page.title();
         if self.reported_title.replace(title.clone()) != title {
             self.report(DocumentReport::Title(title));
         }
-    }
-}
-
-impl Embedder for PageRunner {
-    fn make_world(&self, page: &Page, world: World) -> Option<Guest> {
-        let context = Context::new(&self.hub, ContextId { owner: self.owner, world }, page.url().clone());
-        self.contexts.borrow_mut().insert(world, context.clone());
-        let scope = context.restrict(Scope::window(page, world));
-        context.adopt(Guest::new(page.group().engine(), context.clone(), scope))
-    }
-
-    fn resume_loading(&self) {
-        self.schedule_loading();
     }
 }
 
@@ -96,7 +95,7 @@ impl Runner for PageRunner {
             }
             Downstream::Inject(id, injection) => self.waiting_for_idle.borrow_mut().push((world, id, injection.code)),
             Downstream::Web(extsim_browser::web::Notice::Storage(change)) => self.page.fire_storage(change),
-            Downstream::SetUrl(url) => self.page.set_location(url),
+            Downstream::Frame(notice) => self.page.receive(notice),
             message => match (self.existing_world(world), message.bounce()) {
                 (Some((context, guest)), _) => context.deliver(&guest, message),
                 (None, Some(answer)) => self.hub.send(ContextId { owner: self.owner, world }, answer),
@@ -116,6 +115,19 @@ impl Runner for PageRunner {
 
     fn continue_loading(&self) {
         self.load_further();
+    }
+
+    fn run_outside_worlds(&self, work: Box<dyn FnOnce()>) {
+        work();
+        self.report_title();
+    }
+
+    fn make_way(&self, is_cached: bool) {
+        self.page.make_way(is_cached);
+    }
+
+    fn end(&self) {
+        self.page.end_with_frame();
     }
 
     fn is_dead(&self) -> bool {

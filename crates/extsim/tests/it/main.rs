@@ -1,3 +1,4 @@
+mod frames;
 mod lifecycle;
 mod messaging;
 mod pace;

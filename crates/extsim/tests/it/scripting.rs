@@ -54,13 +54,6 @@ fn a_script_that_stops_at_something_unsupported_has_no_result() {
 }
 
 #[test]
-fn all_frames_is_unsupported_only_where_there_are_frames() {
-    let body = "await loaded(); return inject({ func: () => 1 }, { allFrames: true });";
-    assert_eq!(with_tab("", body, 1).logged(), ["1"]);
-    assert!(with_tab("<iframe></iframe>", body, 1).logged()[0].starts_with("extsim does not simulate"));
-}
-
-#[test]
 fn an_injection_that_waited_runs_before_the_declared_scripts() {
     assert_eq!(with_tab("", "return inject({ func: () => typeof declared });", 1).logged(), ["\"undefined\""]);
 }

@@ -1,11 +1,12 @@
 //! `chrome.action`: the toolbar button.
 
 mod color;
+mod popup;
 
 use super::images::{self, ImageError};
 use super::{Answer, Call, Change, Handler, Namespace, Reply};
 use crate::protocol::ApiError;
-use crate::{Browser, TabId, WindowId};
+use crate::{Browser, TabId};
 use Property::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -22,7 +23,7 @@ pub(super) const NAMESPACE: Namespace = Namespace {
         ("action.getTitle", Handler::Async(|browser, call| get(browser, call, Title))),
         ("action.getUserSettings", Handler::Async(get_user_settings)),
         ("action.isEnabled", Handler::Async(is_enabled)),
-        ("action.openPopup", Handler::Async(open_popup)),
+        ("action.openPopup", Handler::Async(popup::open)),
         ("action.setBadgeBackgroundColor", Handler::Async(|browser, call| set_color(browser, call, BadgeBackground))),
         ("action.setBadgeText", Handler::Async(set_badge_text)),
         ("action.setBadgeTextColor", Handler::Async(|browser, call| set_color(browser, call, BadgeTextColor))),
@@ -53,6 +54,7 @@ struct Action(BTreeMap<Option<TabId>, BTreeMap<Property, Value>>);
 
 /// A tab's own values last until it shows another document or closes.
 fn observe(browser: &mut Browser, change: &Change) {
+    popup::observe(browser, change);
     let tab = match change {
         Change::Committed(id) => browser.document(*id).and_then(|document| document.tab()),
         Change::TabRemoved { tab, .. } => Some(*tab),
@@ -183,16 +185,4 @@ fn check_icon_pixels(pixels: &Value) -> Result<(), ApiError> {
 /// A new extension is not pinned, and the simulated user leaves it so.
 fn get_user_settings(_: &mut Browser, _: &Call) -> Reply {
     Ok(json!({ "isOnToolbar": false }).into())
-}
-
-fn open_popup(browser: &mut Browser, call: &Call) -> Reply {
-    let window = match WindowId::deserialize(&call.arg(0)["windowId"]).ok() {
-        id @ Some(_) => browser.window_or_current(id, call.from)?,
-        None => browser.strip.focused.ok_or("Could not find an active browser window.")?,
-    };
-    let tab = browser.strip.windows[&window].active;
-    if value(browser, tab, Popup) == "" || value(browser, tab, Enabled) == false {
-        return Err("Extension does not have a popup on the active tab.".into());
-    }
-    Err(ApiError::Unsupported(format!("chrome.{}", call.name)))
 }

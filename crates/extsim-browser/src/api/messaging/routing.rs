@@ -45,7 +45,7 @@ impl Route {
                     && frame.is_none_or(|frame| frame == i64::from(candidate.frame))
                     && document.as_ref().is_none_or(|id| candidate.is_named(id))
             }
-            _ => browser.is_extension_url(&candidate.url),
+            _ => browser.is_own_page(candidate),
         };
         if browser.worker.is_embedder() {
             let own_document = document_of(browser, opener).map(|document| document.id);
@@ -59,7 +59,7 @@ impl Route {
             return browser.open_contexts().filter(hears).map(|it| it.id).filter(|id| *id != opener).collect();
         }
         let context = |document: &Document| {
-            let world = if browser.is_extension_url(&document.url) { World::Main } else { World::Isolated };
+            let world = if browser.is_own_page(document) { World::Main } else { World::Isolated };
             ContextId { owner: document.owner(), world }
         };
         browser.documents().filter(is_target).map(context).filter(|context| *context != opener).collect()

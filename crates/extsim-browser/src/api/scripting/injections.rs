@@ -2,6 +2,7 @@
 
 use super::{Frame, StyleSheet, Target};
 use crate::api::{Answer, Call, Change, PendingReply, Reply};
+use crate::documents::Document;
 use crate::protocol::{ApiError, Downstream, Injection};
 use crate::{Browser, ContextId, DocumentId, Due, InjectionId, Owner, TabId};
 use extsim_package::World;
@@ -40,15 +41,15 @@ pub(super) fn start(browser: &mut Browser, call: &Call, target: Target, work: Wo
     let frames = browser.select_frames(&target).map_err(|error| error.to_string())?;
     // With `allFrames`, the frames below the top one are left out if they are closed to the extension.
     for frame in frames.iter().filter(|frame| frame.id == 0 || target.all_frames != Some(true)) {
-        let shown = frame.document.and_then(|id| browser.document(id)).map(|document| &document.url);
+        let shown = frame.document.and_then(|id| browser.document(id)).map(Document::scripted_url);
         let url = shown.or(browser.strip.tabs[&tab].pending.as_ref().map(|pending| &pending.url));
         url.into_iter().try_for_each(|url| browser.check_page_access(url))?;
     }
-    let has_child_frames =
-        |frame: &Frame| frame.document.and_then(|id| browser.document(id)).is_some_and(|it| it.has_child_frames);
-    if target.all_frames == Some(true) && frames.iter().any(has_child_frames) {
-        return Err(call.unsupported("{allFrames: true} on a page with frames"));
-    }
+    let is_open_to_us = |frame: &Frame| {
+        let document = frame.document.and_then(|id| browser.document(id)).filter(|_| frame.id != 0);
+        document.is_none_or(|document| browser.check_page_access(document.scripted_url()).is_ok())
+    };
+    let frames: Vec<_> = frames.into_iter().filter(is_open_to_us).collect();
     let job = Job { reply: browser.defer(call), tab, work, parts: frames.iter().map(|frame| (*frame, None)).collect() };
     let jobs = browser.state::<Jobs>();
     jobs.count += 1;
@@ -127,7 +128,7 @@ fn deliver(browser: &mut Browser, id: InjectionId, to: DocumentId) {
         });
     }
     // A redirect may have led somewhere else than the URL that was checked.
-    if let Err(refusal) = browser.check_page_access(&document.url) {
+    if let Err(refusal) = browser.check_page_access(document.scripted_url()) {
         return settle(browser, id, Some(to), |_| Err(refusal.into()));
     }
     let inserted = &mut browser.document_mut(to).style_sheets;

@@ -3,6 +3,7 @@
 use super::files::{self, FileKind};
 use crate::Browser;
 use crate::api::{Answer, Call, Reply};
+use crate::documents::Document;
 use crate::protocol::ApiError;
 use extsim_package::{ContentScript, MatchPattern, RunAt, Schemes, World};
 use indexmap::IndexMap;
@@ -38,9 +39,10 @@ struct Fields {
 }
 
 impl Browser {
-    /// What a new document at `url` gets: the manifest's scripts, then the registered ones by ID. A file that two of
+    /// What a new document gets: the manifest's scripts, then the registered ones by ID. A file that two of
     /// them list for the same moment runs once, and one of the wrong type is passed over.
-    pub(crate) fn content_scripts_for(&self, url: &Url) -> Vec<ContentScript> {
+    pub(crate) fn content_scripts_for(&self, document: &Document) -> Vec<ContentScript> {
+        let url = document.scripted_url();
         if self.restriction_on(url).is_some() {
             return Vec::new();
         }
@@ -48,13 +50,25 @@ impl Browser {
         let mut registered: Vec<_> = registry.into_iter().flat_map(|registry| &registry.0).collect();
         registered.sort_by_key(|(id, _)| *id);
         let all = self.extension.manifest().content_scripts.iter().chain(registered.iter().map(|(_, it)| &it.script));
-        let mut scripts: Vec<_> = all.filter(|script| script.matches(url)).cloned().collect();
+        let mut scripts: Vec<_> = all.filter(|script| is_for(script, document)).cloned().collect();
         let mut seen = BTreeSet::new();
         for ContentScript { js, css, run_at, .. } in &mut scripts {
             js.retain(|path| FileKind::Script.fits(path) && seen.insert((*run_at, path.clone())));
             css.retain(|path| FileKind::StyleSheet.fits(path));
         }
         scripts
+    }
+}
+
+/// A document with no URL of its own can match by the page that it comes from, or by that page's origin.
+fn is_for(script: &ContentScript, document: &Document) -> bool {
+    let source = document.origin.source();
+    let origin = || Url::parse(&crate::net::origin_of(source));
+    match document.url.scheme() {
+        _ if !script.all_frames && !document.frame_id().is_top() => false,
+        "about" | "blob" | "data" if script.match_origin_as_fallback => origin().is_ok_and(|it| script.matches(&it)),
+        "about" if script.match_about_blank => script.matches(source),
+        _ => script.matches(&document.url),
     }
 }
 

@@ -12,6 +12,7 @@ pub(super) fn observe(browser: &mut Browser, change: &Change) {
         Change::TabReaddressed(tab) => return updated(browser, tab, &["url"]),
         Change::TabRetitled(tab) => return updated(browser, tab, &["title"]),
         Change::TabPinned(tab) => return updated(browser, tab, &["pinned"]),
+        Change::TabRegrouped(tab) => return updated(browser, tab, &["groupId"]),
         Change::TabCreated(tab) => ("tabs.onCreated", vec![browser.tab_json(tab)]),
         Change::TabActivated(tab) => ("tabs.onActivated", vec![json!({ "tabId": tab, "windowId": window_of(tab) })]),
         Change::TabsHighlighted(window) => {

@@ -36,7 +36,7 @@ impl Browser {
             "autoDiscardable": tab.is_auto_discardable,
             "discarded": false,
             "frozen": false,
-            "groupId": -1,
+            "groupId": self.group_of(id).unwrap_or(-1),
             "height": bounds.height.saturating_sub(TOOLBAR_HEIGHT).max(0),
             "highlighted": window.highlighted.contains(&id),
             "id": id,

@@ -10,7 +10,7 @@ use super::{Answer, Call, Handler, Namespace, Reply};
 use crate::navigation::Step;
 use crate::protocol::ApiError;
 use crate::strip::{NewTab, WindowKind};
-use crate::{Browser, TabId, WindowId};
+use crate::{Browser, Place, TabId, WindowId};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -237,13 +237,13 @@ fn remove(browser: &mut Browser, call: &Call) -> Reply {
 /// There is no cache, so `bypassCache` changes nothing.
 fn reload(browser: &mut Browser, call: &Call) -> Reply {
     let id = browser.tab_or_active(call.parse(0)?, call.from)?;
-    browser.traverse(id, 0);
+    browser.traverse(Place::Tab(id), 0);
     Ok(Answer::NOTHING)
 }
 
 fn press_history_button(browser: &mut Browser, call: &Call, direction: isize) -> Reply {
     let id = browser.tab_or_active(call.parse(0)?, call.from)?;
     let offset = browser.tab(id)?.history.button_offset(direction).ok_or("Cannot find a next page in history.")?;
-    browser.traverse(id, offset);
+    browser.traverse(Place::Tab(id), offset);
     Ok(Answer::NOTHING)
 }

@@ -100,7 +100,7 @@ pub static HTML_IFRAME_ELEMENT: Interface = html("HTMLIFrameElement", &[
     text("align"), text("allow"), flag("allowFullscreen"), flag("credentialless"), text("csp"), text("frameBorder"),
     text("height"), keyword("loading"), url("longDesc"), text("marginHeight"), text("marginWidth"), text("name"),
     keyword("referrerPolicy"), tokens("sandbox"), text("scrolling"), url("src"), text("srcdoc"), text("width"),
-]);
+]).mixins(&[crate::page::frames::OF_FRAME_ELEMENT]);
 
 #[rustfmt::skip]
 pub static HTML_LINK_ELEMENT: Interface = html("HTMLLinkElement", &[

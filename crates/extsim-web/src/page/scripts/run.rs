@@ -5,6 +5,7 @@ use crate::page::Page;
 use crate::scope::Scope;
 use crate::{ScriptPurpose, TaskSource, host, queue_task, unsupported};
 use extsim_browser::csp::ScriptDirective;
+use extsim_browser::frames::Sandbox;
 use extsim_browser::net::parse_url;
 use extsim_dom::{NodeId, Pin, ScriptKind, ScriptState};
 use extsim_kernel::{Event, Failure, FailureKind, Location};
@@ -38,7 +39,7 @@ fn directives(ctx: &Ctx<'_>, page: &Page) -> Vec<ScriptDirective> {
 
 /// Whether a realm of `page` may run the text of an inline handler.
 pub fn allows_inline(ctx: &Ctx<'_>, page: &Page, text: &str) -> bool {
-    directives(ctx, page).iter().all(|directive| directive.allows_inline(text, None))
+    page.allows(Sandbox::SCRIPTS) && directives(ctx, page).iter().all(|directive| directive.allows_inline(text, None))
 }
 
 impl Script {
@@ -46,7 +47,7 @@ impl Script {
     pub fn prepare(page: &Page, element: NodeId, line: Option<u64>) -> Option<Script> {
         let dom = &mut *page.agent().dom_mut();
         dom.set_script_state(element, ScriptState::Waiting);
-        let kind = dom.script_kind(element).filter(|_| dom.is_connected(element))?;
+        let kind = dom.script_kind(element).filter(|_| dom.is_connected(element) && page.allows(Sandbox::SCRIPTS))?;
         let (url, inline) = match dom.attribute(element, "src") {
             Some(src) => (parse_url(src, Some(&dom.base_url(element))).filter(|_| !src.is_empty())?, None),
             None => (page.url().clone(), Some(Some(dom.child_text(element)).filter(|text| !text.is_empty())?)),

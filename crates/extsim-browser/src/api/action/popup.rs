@@ -1,0 +1,78 @@
+//! The action's popup.
+
+use super::{Property, value};
+use crate::api::{Answer, Call, Change, PendingReply, Reply};
+use crate::frames::FrameId;
+use crate::navigation::Milestone;
+use crate::protocol::ApiError;
+use crate::{Browser, Place, WindowId};
+use serde::Deserialize;
+use url::Url;
+
+const FAILED: &str = "Failed to open popup.";
+
+/// The call of `action.openPopup` that waits for the page to load.
+#[derive(Default)]
+struct Opening(Option<PendingReply>);
+
+impl Browser {
+    /// What the action shows on a window's active tab.
+    fn popup_url(&self, window: WindowId) -> Option<Url> {
+        let tab = self.strip.windows[&window].active;
+        let url = Url::parse(value(self, tab, Property::Popup).as_str()?).ok();
+        url.filter(|_| value(self, tab, Property::Enabled) != false)
+    }
+
+    /// Does nothing if there is no popup, or if it is open.
+    pub(crate) fn open_popup_as_user(&mut self) {
+        let window = self.strip.front_to_back().next().filter(|_| self.window_of_view(Place::Popup).is_none());
+        if let Some((window, url)) = window.and_then(|window| Some((window, self.popup_url(window)?))) {
+            self.focus_window(window);
+            self.open_view(Place::Popup, window, url);
+        }
+    }
+}
+
+pub(super) fn open(browser: &mut Browser, call: &Call) -> Reply {
+    let window = match WindowId::deserialize(&call.arg(0)["windowId"]).ok() {
+        id @ Some(_) => browser.window_or_current(id, call.from)?,
+        // An open popup has the focus.
+        None => browser
+            .strip
+            .focused
+            .filter(|_| browser.window_of_view(Place::Popup).is_none())
+            .ok_or("Could not find an active browser window.")?,
+    };
+    let url = browser.popup_url(window).ok_or("Extension does not have a popup on the active tab.")?;
+    if !browser.settings.policy.loads_pages {
+        return Err(ApiError::Unsupported(format!("chrome.{}", call.name)));
+    } else if browser.strip.focused != Some(window) {
+        return Err("Cannot show popup for an inactive window. To show the popup for this window, first call \
+                    `chrome.windows.update` with `focused` set to true."
+            .into());
+    } else if browser.window_of_view(Place::Popup).is_some() {
+        return Err(FAILED.into());
+    }
+    browser.open_view(Place::Popup, window, url);
+    browser.state::<Opening>().0 = Some(browser.defer(call));
+    Ok(Answer::Later)
+}
+
+pub(super) fn observe(browser: &mut Browser, change: &Change) {
+    if browser.peek::<Opening>().is_none_or(|opening| opening.0.is_none()) {
+        return;
+    }
+    let popup = FrameId::top(Place::Popup);
+    let reply = match *change {
+        Change::Navigation { document, milestone: Milestone::Loaded }
+            if browser.shown_in(popup).is_some_and(|shown| shown.id == document) =>
+        {
+            Ok(Answer::NOTHING)
+        }
+        _ if !browser.has_frame(popup) => Err(FAILED.into()),
+        _ => return,
+    };
+    if let Some(call) = browser.state::<Opening>().0.take() {
+        browser.reply(call, reply);
+    }
+}
