@@ -108,6 +108,15 @@ impl Scope {
         if let Kind::Window(page, _) = &self.kind { page.base_url() } else { self.url.clone() }
     }
 
+    /// A URL with the origin that its requests come from.
+    pub(crate) fn initiator(&self) -> Url {
+        match &self.kind {
+            Kind::Window(page, _) if page.origin().is_opaque() => Url::parse("about:blank").expect("a valid URL"),
+            Kind::Window(page, _) => page.origin().source().clone(),
+            _ => self.url.clone(),
+        }
+    }
+
     /// As `self.origin` gives it.
     pub(crate) fn origin(&self) -> String {
         match &self.kind {

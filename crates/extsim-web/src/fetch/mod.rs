@@ -45,7 +45,7 @@ pub(crate) fn fetch<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let failure = Kept::new(ctx, new_error(ctx, ErrorKind::Type, FAILED_TO_FETCH)?);
     let signal = signal.map(|signal| Kept::new(ctx, signal));
     host(ctx).fetch(
-        request.to_network(Scope::of(ctx).url().clone()),
+        request.to_network(Scope::of(ctx).initiator()),
         Box::new(move |ctx, result| {
             let outcome = match result {
                 Ok(response) if integrity::matches(&request.options.integrity, &response.body) => {

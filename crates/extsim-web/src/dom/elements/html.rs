@@ -55,7 +55,7 @@ pub static TABLE: &Table = &[
     ("frame", &html("HTMLFrameElement", &[
         text("frameBorder"), url("longDesc"), text("marginHeight"), text("marginWidth"), text("name"), flag("noResize"),
         text("scrolling"), url("src"),
-    ])),
+    ]).mixins(&[crate::page::frames::OF_FRAME_ELEMENT])),
     ("frameset", &html("HTMLFrameSetElement", &[text("cols"), text("rows")])),
     ("h1 h2 h3 h4 h5 h6", &html("HTMLHeadingElement", &[text("align")])),
     ("head", &html("HTMLHeadElement", &[])),
