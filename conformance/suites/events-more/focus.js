@@ -52,3 +52,11 @@ probe("focus-selectors", () => {
 });
 probe("label-passes-focus-to-its-control", () => (show("<label><input id=a></label>")[0].focus(), label(document.activeElement)));
 probe("front-page-has-focus", () => [document.hasFocus(), document.implementation.createHTMLDocument().hasFocus()]);
+probe("focus-moves-into-a-frame-and-out", () => {
+  const [outer, frame] = show("<input id=outer><iframe id=frame></iframe>");
+  const inner = Object.assign(frame.contentDocument.createElement("input"), { id: "inner" });
+  frame.contentDocument.body.append(inner);
+  outer.focus();
+  const state = () => [document, frame.contentDocument].map((it) => label(it.activeElement));
+  return [during(document, FOCUS, () => inner.focus()), state(), during(inner, FOCUS, () => outer.focus()), state()];
+});

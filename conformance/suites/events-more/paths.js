@@ -52,3 +52,7 @@ probe("handler-cancels-by-returning-false", () => {
   const [p] = show("<p></p>");
   return [false, 0].map((result) => ((p.onkeydown = () => result), p.dispatchEvent(new Event("keydown", { cancelable: true }))));
 });
+probe("path-in-a-frame-ends-at-its-window", () => {
+  const { contentDocument, contentWindow } = show("<iframe></iframe>")[0];
+  return during(contentWindow, "ping", () => ping(contentDocument.body), (it) => [it.currentTarget, it.composedPath().pop()].map((end) => end === contentWindow));
+});

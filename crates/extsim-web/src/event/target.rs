@@ -8,6 +8,7 @@ use super::{EVENT, EventData, Spot, dispatch};
 use crate::abort::ABORT_SIGNAL;
 use crate::dom::{Agent, NODE, node_of, wrap};
 use crate::exception::dom_exception;
+use crate::page::frames::window_of;
 use crate::page::{Page, WINDOW};
 use crate::scope::Scope;
 use crate::surface;
@@ -75,11 +76,7 @@ pub(super) fn window_in<'js>(ctx: &Ctx<'js>, page: &Page, world: World) -> Optio
 pub(super) fn spot_value<'js>(ctx: &Ctx<'js>, spot: Spot) -> Result<Value<'js>> {
     match spot {
         Spot::Node(node) => wrap(ctx, node).map(Instance::into_value),
-        Spot::Window(document) => {
-            let page = Agent::of(ctx).page_of(document);
-            let window = page.and_then(|page| window_in(ctx, &page, Scope::of(ctx).world()));
-            Ok(window.map_or_else(|| Value::new_null(ctx.clone()), Instance::into_value))
-        }
+        Spot::Window(document) => window_of(ctx, Agent::of(ctx).page_of(document).map(|page| page.frame().clone())),
     }
 }
 

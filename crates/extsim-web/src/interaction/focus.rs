@@ -51,10 +51,29 @@ fn focus_event(page: &Page, kind: &str, other: Option<NodeId>) -> NewEvent {
     if matches!(kind, "focusin" | "focusout") { event.bubbles() } else { event }
 }
 
+fn container_of(page: &Page) -> Option<(Page, NodeId)> {
+    page.frame().container().filter(|(parent, _)| parent.group() == page.group())
+}
+
+/// Each `<iframe>` around a page becomes the active element of its own document, and is told nothing.
+fn focus_containers(ctx: &Ctx<'_>, page: &Page) -> Result<()> {
+    for (parent, element) in std::iter::successors(container_of(page), |(parent, _)| container_of(parent)) {
+        if parent.agent().dom().attention(element).focused != Some(element) {
+            move_focus(ctx, &parent, None)?;
+            let mut dom = parent.agent().dom_mut();
+            dom.attention_mut(parent.document()).focused = Some(element).filter(|&it| dom.is_connected(it));
+        }
+    }
+    Ok(())
+}
+
 /// A listener that moves the focus somewhere else has the last word.
 pub fn move_focus(ctx: &Ctx<'_>, page: &Page, mut new: Option<NodeId>) -> Result<()> {
     let (agent, document) = (page.agent(), page.document());
     let focused = || agent.dom().attention(document).focused;
+    if new.is_some() {
+        focus_containers(ctx, page)?;
+    }
     let old = focused();
     if old == new {
         return Ok(());
@@ -62,7 +81,9 @@ pub fn move_focus(ctx: &Ctx<'_>, page: &Page, mut new: Option<NodeId>) -> Result
     if let Some(old) = old {
         agent.dom_mut().attention_mut(document).focused = None;
         super::editing::commit(ctx, old)?;
-        for kind in ["blur", "focusout"] {
+        let inner = agent.pages().into_iter().find(|it| container_of(it).is_some_and(|(_, element)| element == old));
+        inner.as_ref().map_or(Ok(()), |inner| move_focus(ctx, inner, None))?;
+        for kind in ["blur", "focusout"].into_iter().filter(|_| inner.is_none()) {
             focus_event(page, kind, new).fire(ctx, old)?;
             new = new.filter(|_| focused().is_none());
         }
