@@ -111,6 +111,9 @@ impl<V: GuestValue> Converter<V> {
     }
 
     fn object(&mut self, object: &V, preserve_null: bool) -> Converted<Value, V> {
+        if object.is_platform_object() && !self.is_strict {
+            return Ok(Map::new().into());
+        }
         let keys = object.keys().or_else(|error| self.excuse(object, error).map(|()| Vec::new()))?;
         self.reserve(keys.len())?;
         let mut fields = Map::new();

@@ -91,6 +91,10 @@ pub trait GuestValue: Clone {
     fn item(&self, index: u32) -> Result<Self, Self::Error>;
     /// An object's own enumerable string keys, in order.
     fn keys(&self) -> Result<Vec<String>, Self::Error>;
+    /// Whether it is one of the web's own objects, such as a `NodeList`, which Chromium converts to an empty one.
+    fn is_platform_object(&self) -> bool {
+        false
+    }
     /// An object's property.
     fn property(&self, key: &str) -> Result<Self, Self::Error>;
     /// Whether both handles are on the same object.

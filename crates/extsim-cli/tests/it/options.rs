@@ -54,3 +54,19 @@ fn verbose_adds_calls_and_the_workers_life() {
     assert!(!project.run("ext").stdout.contains("storage.local.set"));
     project.run("ext --verbose").prints(r#"storage.local.set({"a":1})"#).prints("the service worker stopped");
 }
+
+#[test]
+fn the_popup_opens_over_the_loaded_tab_if_there_is_one() {
+    let manifest = r#"{ "manifest_version": 3, "name": "Test", "version": "1.0", "permissions": ["tabs"],
+        "action": { "default_popup": "popup.html" } }"#;
+    let project = Project::with_worker("");
+    project.run("ext --popup").exits(0);
+    let project = project
+        .file("ext/manifest.json", manifest)
+        .file("ext/popup.html", "<script src=popup.js></script>")
+        .file("ext/popup.js", "chrome.tabs.query({ active: true }).then(([tab]) => console.log(tab.url, tab.status))");
+    assert_eq!(project.run("ext --json --popup --open http://a.test/").console(), ["http://a.test/ complete"]);
+    assert!(project.run("ext --json").console().is_empty());
+    let project = project.file("extsim.json", r#"{ "popup": true }"#);
+    assert_eq!(project.run("ext --json").console(), ["about:blank complete"]);
+}

@@ -70,6 +70,10 @@ impl GuestValue for Guest<'_> {
         self.object()?.keys::<Atom>().map(|key| to_string(&key?.to_value()?)).collect()
     }
 
+    fn is_platform_object(&self) -> bool {
+        extsim_realm::Host::of(&self.0).is_some()
+    }
+
     fn property(&self, key: &str) -> Result<Self> {
         let object = self.object()?;
         // A key with a lone surrogate is known here only by its mended spelling.

@@ -14,8 +14,8 @@ fn in_own_page(script: &str, options: Options) -> Run {
 }
 
 fn warnings(run: &Run) -> Vec<&str> {
-    let message = |event| if let &Event::Warning { ref message } = event { Some(message.as_str()) } else { None };
-    run.entries.iter().filter_map(|entry| message(&entry.event)).collect()
+    let events = run.entries.iter().map(|entry| &entry.event);
+    events.filter_map(|event| if let Event::Warning { message } = event { Some(&**message) } else { None }).collect()
 }
 
 #[test]

@@ -115,6 +115,7 @@ pub static HTML_SCRIPT_ELEMENT: Interface = html("HTMLScriptElement", &[
     tokens("blocking"), text("charset"), nullable_keyword("crossOrigin"), flag("defer"), text("event"),
     keyword("fetchPriority"), text("htmlFor"), text("integrity"), flag("noModule"), keyword("referrerPolicy"),
     url("src"), text("type"), flag("async"), CHILD_TEXT,
+    Member::accessor("textContent", |call| read(call, Dom::text_content), set_text_content),
 ]);
 
 #[rustfmt::skip]
