@@ -68,7 +68,7 @@ fn assign<'js>(target: &Instance<'js>, kind: &str, handler: Option<Value<'js>>) 
         (Some(listener), Some(handler)) => listeners.replace(&listener, handler),
         (Some(listener), None) => listeners.remove(kind, &listener),
         (None, Some(handler)) => {
-            listeners.add(kind, Options { is_handler: true, ..Options::default() }, handler, None);
+            listeners.add(kind, Options { is_handler: true, ..Options::default() }, handler, None, None);
             surface::warn_if_never_fired(target, kind);
         }
         (None, None) => {}

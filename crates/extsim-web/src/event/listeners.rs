@@ -2,6 +2,7 @@
 
 use super::EVENT_TARGET;
 use crate::abort;
+use crate::page::WeakPage;
 use extsim_realm::Host as Instance;
 use rquickjs::{Result, Value};
 use std::cell::{Cell, RefCell};
@@ -30,6 +31,8 @@ pub(super) struct Listener {
     pub order: u64,
     /// Where its callback is. The next slot has its signal.
     slot: usize,
+    /// The page whose script added it. It does not outlive that page, even on a target of another.
+    author: Option<WeakPage>,
     removed: Cell<bool>,
 }
 
@@ -66,10 +69,11 @@ impl<'js> Listeners<'js> {
         self.lists.borrow().by_kind.get(kind).cloned().unwrap_or_default()
     }
 
-    /// `None` once the listener is removed, by a script or by its signal.
+    /// `None` once the listener is removed, by a script, by its signal or with its page.
     pub fn callback(&self, kind: &str, listener: &Rc<Listener>) -> Option<Value<'js>> {
-        if !listener.removed.get() && Instance::of(&self.values.slot(listener.slot + 1)).is_some_and(abort::is_aborted)
-        {
+        let is_orphaned = listener.author.as_ref().is_some_and(|it| it.upgrade().is_none_or(|page| page.is_closed()));
+        let is_aborted = || Instance::of(&self.values.slot(listener.slot + 1)).is_some_and(abort::is_aborted);
+        if !listener.removed.get() && (is_orphaned || is_aborted()) {
             self.remove(kind, listener);
         }
         (!listener.removed.get()).then(|| self.values.slot(listener.slot))
@@ -84,15 +88,27 @@ impl<'js> Listeners<'js> {
         self.find(kind, |options, known| !options.is_handler && options.capture == capture && known.strict_eq(callback))
     }
 
-    pub fn add(&self, kind: &str, options: Options, callback: Value<'js>, signal: Option<Instance<'js>>) {
+    pub fn add(
+        &self,
+        kind: &str,
+        options: Options,
+        callback: Value<'js>,
+        signal: Option<Instance<'js>>,
+        author: Option<WeakPage>,
+    ) {
         let slot = {
             let mut lists = self.lists.borrow_mut();
             let slot = lists.free_slots.pop().unwrap_or_else(|| {
                 lists.slots_used += 2;
                 lists.slots_used - 2
             });
-            let listener =
-                Rc::new(Listener { options, order: ADDED.replace(ADDED.get() + 1), slot, removed: Cell::new(false) });
+            let listener = Rc::new(Listener {
+                options,
+                order: ADDED.replace(ADDED.get() + 1),
+                slot,
+                author,
+                removed: Cell::new(false),
+            });
             lists.by_kind.entry(kind.into()).or_default().push(listener);
             slot
         };

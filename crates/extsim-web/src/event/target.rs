@@ -157,7 +157,8 @@ fn add_event_listener<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     notice_on(&target, &kind);
     let listeners = Listeners::ensure(&target)?;
     if let Some(callback) = callback.filter(|it| listeners.find_listener(&kind, it, options.capture).is_none()) {
-        listeners.add(&kind, options, callback, signal);
+        let author = crate::page::Page::of(crate::page::frames::caller(call)).map(|page| page.downgrade());
+        listeners.add(&kind, options, callback, signal, author);
         surface::warn_if_never_fired(&target, &kind);
     }
     call.undefined()

@@ -110,3 +110,19 @@ fn the_popup_and_the_side_panel_run_while_they_are_open() {
     ];
     assert_eq!(Run { entries: entries.take(), departures: Vec::new() }.timed(), expected);
 }
+
+#[test]
+fn a_removed_frames_listeners_on_its_parent_end_with_it() {
+    let script = "if (frameElement) {
+            parent.addEventListener('note', ({ detail }) => console.log(detail));
+        } else {
+            const frame = Object.assign(document.createElement('iframe'), { src: '?inner' });
+            document.body.append(frame);
+            onload = () => {
+                dispatchEvent(new CustomEvent('note', { detail: 'before' }));
+                frame.remove();
+                dispatchEvent(new CustomEvent('note', { detail: 'after' }));
+            };
+        }";
+    assert_eq!(in_own_page(script, Options::default()).logged(), ["before"]);
+}
