@@ -1,6 +1,7 @@
 //! What the browser and its documents tell each other about frames and navigation.
 
 use super::{FrameId, Origin, Sandbox};
+use crate::csp::ScriptDirective;
 use crate::{DocumentId, Owner, Place};
 use std::any::Any;
 use std::rc::Rc;
@@ -24,6 +25,8 @@ pub struct Framing {
     pub frame: FrameId,
     pub origin: Origin,
     pub sandbox: Sandbox,
+    /// From the response's content security policies.
+    pub script_directives: Vec<ScriptDirective>,
     /// As `document.referrer` gives it.
     pub referrer: String,
     /// The base URL that an `about:` document has from its creator.
@@ -43,6 +46,7 @@ impl Framing {
 
     pub(crate) fn of(document: DocumentId, frame: FrameId, url: &Url) -> Framing {
         Framing {
+            script_directives: Vec::new(),
             frame,
             origin: Origin::new(document, url, None, Sandbox::default()),
             sandbox: Sandbox::default(),

@@ -74,7 +74,7 @@ impl Browser {
         &mut self,
         frame: FrameId,
         load: &Load,
-        Arrival { url, content, sandbox, .. }: Arrival,
+        Arrival { url, content, sandbox, script_directives, .. }: Arrival,
         for_good: bool,
     ) -> (DocumentId, DocumentSource) {
         let (html, is_error_page) = if let Content::Html(html) = content { (html, false) } else { ("".into(), true) };
@@ -90,6 +90,7 @@ impl Browser {
         let framing = &mut source.framing;
         framing.origin = Origin::new(id, &url, creator.as_ref(), sandbox);
         framing.referrer = load.referrer_for(&url);
+        framing.script_directives = script_directives;
         framing.base = load.to.base.clone().filter(|_| url.scheme() == "about");
         framing.state = load.item.as_ref().and_then(|item| item.state.clone());
         (framing.sandbox, framing.is_visible) = (sandbox, self.is_visible(frame.place));

@@ -2,6 +2,7 @@
 
 use super::history::Item;
 use super::{Step, pages};
+use crate::csp::ScriptDirective;
 use crate::documents::Content;
 use crate::frames::{Cause, Destination, FrameId, Origin, Sandbox};
 use crate::net::{NetError, Outcome, Request, RequestKind, Response, origin_of, same_origin};
@@ -50,12 +51,21 @@ pub(crate) struct Arrival {
     pub title: Option<String>,
     /// What its own content security policy keeps it from.
     pub sandbox: Sandbox,
+    pub script_directives: Vec<ScriptDirective>,
     pub is_redirected: bool,
 }
 
 impl Arrival {
     pub fn of(url: Url, content: Content) -> Arrival {
-        Arrival { address: url.clone(), url, content, title: None, sandbox: Sandbox::default(), is_redirected: false }
+        Arrival {
+            address: url.clone(),
+            url,
+            content,
+            title: None,
+            sandbox: Sandbox::default(),
+            script_directives: Vec::new(),
+            is_redirected: false,
+        }
     }
 }
 
@@ -113,7 +123,14 @@ impl Browser {
                 let is_html = response.mime_type().is_some_and(|mime| mime == "text/html");
                 let html = if is_html { response.text().into() } else { "".into() };
                 let (sandbox, is_redirected) = (self.sandbox_of(&response), response.redirected);
-                return Arrival { sandbox, is_redirected, ..Arrival::of(response.url, Content::Html(html)) };
+                let policies = response.headers.values("content-security-policy").flat_map(|it| it.split(','));
+                let script_directives = policies.filter_map(ScriptDirective::of).collect();
+                return Arrival {
+                    sandbox,
+                    script_directives,
+                    is_redirected,
+                    ..Arrival::of(response.url, Content::Html(html))
+                };
             }
             Err(error) if error == NetError::NAME_NOT_RESOLVED && self.strip.opened_by_user.contains(requested) => {
                 Content::Html("".into())

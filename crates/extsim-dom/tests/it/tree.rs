@@ -3,8 +3,24 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 const PIECES: [&str; 18] = [
-    "<b id=x>", "</b>", "<p>", "</p>", "<table>", "<tr>", "<td>", "</table>", "<template>", "</template>", "<svg>",
-    "<a id=y href='>'>", "</a>", "<select>", "<!--c-->", "text", "é😀", "&amp;",
+    "<b id=x>",
+    "</b>",
+    "<p>",
+    "</p>",
+    "<table>",
+    "<tr>",
+    "<td>",
+    "</table>",
+    "<template>",
+    "</template>",
+    "<svg>",
+    "<a id=y href='>'>",
+    "</a>",
+    "<select>",
+    "<!--c-->",
+    "text",
+    "é😀",
+    "&amp;",
 ];
 
 fn markup() -> impl Strategy<Value = String> {

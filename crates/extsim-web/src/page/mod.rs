@@ -103,7 +103,7 @@ impl Page {
         document.runs_scripts = true;
         document.inherited_base.clone_from(&framing.base);
         let document = group.agent().dom_mut().create_document(document);
-        let scripts = Scripts::new(&mut group.agent().dom_mut(), document, html);
+        let scripts = Scripts::new(&mut group.agent().dom_mut(), document, html, framing.script_directives.clone());
         let node = group.agent().dom_mut().pin(document);
         let page = Page(Rc::new(Document {
             url,

@@ -42,3 +42,18 @@ fn a_site_that_is_not_served_is_a_blank_page_that_gets_content_scripts() {
     let run = run(extension, Options::default(), &["https://www.example.com/a?b#c"], 1);
     assert_eq!(run.logged(), ["https://www.example.com/a?b#c"]);
 }
+
+#[test]
+fn a_policy_in_a_header_stops_the_pages_scripts_but_no_content_script() {
+    let html = "<script>console.log('inline')</script><script nonce=n>console.log('nonce'); eval('1')</script>";
+    let mut headers = Headers::default();
+    headers.append("content-type", "text/html");
+    headers.append("content-security-policy", "img-src *; script-src 'nonce-n'");
+    let mut options = Options::default();
+    options.network.add_response(CannedResponse::new("http://a.test/", 200, headers, html.as_bytes().to_vec()));
+    let more = json!({ "content_scripts": [{ "matches": ["<all_urls>"], "js": ["main.js"], "world": "MAIN" }] });
+    let files = [("worker.js", ""), ("main.js", "console.log('ours')")];
+    let run = run(extension(more, &files), options, &["http://a.test/"], 1);
+    assert_eq!((run.logged(), run.errors()), (vec!["nonce", "ours"], vec![]));
+    assert_eq!(run.times_of(|event| matches!(event, Event::PageError(_))).len(), 2);
+}

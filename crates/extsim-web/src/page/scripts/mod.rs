@@ -8,6 +8,7 @@ pub(crate) use write::OF_DOCUMENT;
 
 use super::Page;
 use crate::dom::{self, Agent};
+use extsim_browser::csp::ScriptDirective;
 use extsim_dom::{Change, Dom, NodeId, Parser, Pause, ScriptState};
 use extsim_package::World;
 use rquickjs::{Ctx, Result};
@@ -24,12 +25,18 @@ pub(super) struct Scripts {
     accepts_writes: Cell<bool>,
     was_opened: Cell<bool>,
     deferred: RefCell<VecDeque<Script>>,
+    /// From the response's headers.
+    directives: Vec<ScriptDirective>,
     current: Cell<Option<NodeId>>,
 }
 
 impl Scripts {
-    pub fn new(dom: &mut Dom, document: NodeId, html: &str) -> Scripts {
-        Scripts { parser: RefCell::new(Some(Parser::at_root(dom, document, html).into())), ..Scripts::default() }
+    pub fn new(dom: &mut Dom, document: NodeId, html: &str, directives: Vec<ScriptDirective>) -> Scripts {
+        Scripts {
+            parser: RefCell::new(Some(Parser::at_root(dom, document, html).into())),
+            directives,
+            ..Scripts::default()
+        }
     }
 }
 

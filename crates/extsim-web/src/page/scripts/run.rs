@@ -27,7 +27,9 @@ pub struct Script {
 
 /// The directives that a page has declared for its own scripts.
 pub fn page_directives(page: &Page) -> Vec<ScriptDirective> {
-    page.agent().dom().declared_policies(page.document()).filter_map(ScriptDirective::of).collect()
+    let dom = page.agent().dom();
+    let in_markup = dom.declared_policies(page.document()).filter_map(ScriptDirective::of);
+    page.0.scripts.directives.iter().cloned().chain(in_markup).collect()
 }
 
 /// A content script answers to the policy of its world, and not to the page's.
