@@ -148,7 +148,7 @@ pub enum FailureKind {
     Leak,
 }
 
-/// A place in a script. Lines and columns count from 1.
+/// A place in a script. Lines and columns count from 1, and columns in UTF-16 units, as in V8.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Location {
     pub url: String,

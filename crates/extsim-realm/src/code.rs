@@ -1,6 +1,9 @@
 //! Scripts and built-in chunks, compiled once a process.
 
+use crate::builtins::regexp;
+use crate::columns::Columns;
 use crate::convert::{ErrorKind, new_error};
+use crate::engine::Core;
 use crate::raw::{self, Attributes, Bytecode, Goal};
 use crate::state::state;
 use crate::{Kept, trace};
@@ -61,8 +64,17 @@ impl Cache {
     }
 }
 
-/// The bytecode of `source`. A syntax error is thrown in the realm.
+/// The bytecode of `source`, with the realm made ready for it. A syntax error is thrown in the realm.
 pub(crate) fn compile(ctx: &Ctx<'_>, url: &str, source: &str, goal: Goal) -> Result<Arc<Bytecode>> {
+    let code = cached(ctx, url, source, goal)?;
+    Core::of(ctx).columns.borrow_mut().insert(url.into(), code.columns.clone());
+    if code.mentions_regexp_statics {
+        regexp::record_matches(ctx)?;
+    }
+    Ok(code)
+}
+
+fn cached(ctx: &Ctx<'_>, url: &str, source: &str, goal: Goal) -> Result<Arc<Bytecode>> {
     let source = source.strip_prefix('\u{feff}').unwrap_or(source);
     let hash = Sha256::new().chain_update([goal as u8]).chain_update(url.len().to_le_bytes());
     let key = hash.chain_update(url).chain_update(source).finalize().into();
@@ -78,8 +90,10 @@ pub(crate) fn compile(ctx: &Ctx<'_>, url: &str, source: &str, goal: Goal) -> Res
         }
         Err(refusal) => {
             let error = new_error(ctx, ErrorKind::Syntax, &refusal.message)?;
-            let stack =
-                trace::format(&trace::headline("SyntaxError", &refusal.message), &trace::frames(&refusal.stack));
+            let core = Core::of(ctx);
+            core.columns.borrow_mut().insert(url.into(), Arc::new(Columns::of(source)));
+            let frames = trace::engine_frames(&core, &refusal.stack);
+            let stack = trace::format(&trace::headline("SyntaxError", &refusal.message), &frames);
             raw::define(&error, "stack", stack.into_js(ctx)?, Attributes::HIDDEN)?;
             Err(ctx.throw(error.into_value()))
         }

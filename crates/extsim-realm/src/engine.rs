@@ -1,6 +1,7 @@
 //! One runtime: its tasks, its microtask queue and the lives of its realms.
 
 use crate::budget::{Budget, Limits};
+use crate::columns::Columns;
 use crate::kept::Roots;
 use crate::problem::{self, Problem, Rejections};
 use crate::realm::{Outcome, Realm, RealmData, RealmOptions};
@@ -9,8 +10,10 @@ use extsim_kernel::{Failure, FailureKind};
 use rquickjs::{Ctx, Result};
 use std::any::Any;
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// A microtask takes about as long as this many steps of bytecode.
@@ -30,6 +33,7 @@ impl Engine {
         let budget = Rc::new(Budget::new(limits));
         Engine(Rc::new(Core {
             roots: Rc::default(),
+            columns: RefCell::default(),
             rejections: RefCell::default(),
             problems: RefCell::default(),
             closing: RefCell::default(),
@@ -79,6 +83,8 @@ impl Engine {
 pub(crate) struct Core {
     pub budget: Rc<Budget>,
     pub roots: Rc<Roots>,
+    /// Of the script last compiled from each URL.
+    pub columns: RefCell<BTreeMap<String, Arc<Columns>>>,
     pub rejections: RefCell<Rejections>,
     pub problems: RefCell<Vec<Problem>>,
     /// Realms dropped during a task. Jobs do not keep their context alive, so these wait for the queue to empty.
@@ -99,7 +105,7 @@ impl Core {
 
     pub fn death(&self) -> Option<Failure> {
         let mut message = self.budget.message(self.budget.exceeded.get()?);
-        let frames = trace::frames(self.budget.stack.borrow().as_deref().unwrap_or_default());
+        let frames = trace::engine_frames(self, self.budget.stack.borrow().as_deref().unwrap_or_default());
         if let Some(script) = self.budget.script.borrow().as_ref().filter(|_| trace::location(&frames).is_none()) {
             message = format!("{message}, in {script}");
         }

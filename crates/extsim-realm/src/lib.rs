@@ -51,6 +51,7 @@ mod budget;
 mod builtins;
 mod call;
 mod code;
+mod columns;
 mod convert;
 mod engine;
 mod interface;
@@ -67,7 +68,7 @@ mod state;
 mod trace;
 
 pub use budget::Limits;
-pub use builtins::{new_date, original};
+pub use builtins::{join_once, new_date, now, original, with_date_prototype};
 pub use call::{Call, Native, closure, closure_with, function};
 pub use code::{BUILT_IN, Chunk, Script, compile_script, run_script};
 pub use convert::{ErrorKind, new_error, throw, to_boolean, to_number, to_string};
@@ -78,7 +79,10 @@ pub use lazy::define_lazy;
 pub use module::{Module, ModuleKind, ModuleLoader, load_module, load_module_source, set_module_loader};
 pub use problem::{Problem, Reporter, Uncaught, Verdict, describe, report, set_reporter};
 pub use properties::Properties;
-pub use raw::{Attributes, Host, WeakHost, buffer_bytes, define, own_value, queue_microtask, write_buffer};
+pub use raw::{
+    Attributes, Host, WeakHost, buffer_bytes, define, define_accessor, define_tag, own_value, queue_microtask,
+    write_buffer,
+};
 pub use raw::{Fiber, Snapshot, Suspender, class_name, make_undetectable, new_fallback, new_view};
 pub use realm::{Outcome, Realm, RealmId, RealmOptions, Sources, realm_id};
 pub use rquickjs;

@@ -127,7 +127,8 @@ fn failure(kind: FailureKind, value: &Value<'_>, throw_stack: Option<String>) ->
     // A message may quote another error's stack.
     let mut frames = trace::frames(own.strip_prefix(&message).unwrap_or(&own));
     if frames.is_empty() {
-        frames = trace::frames(&raw::recorded_stack(value).or(throw_stack).unwrap_or_default());
+        let recorded = raw::recorded_stack(value).or(throw_stack).unwrap_or_default();
+        frames = trace::engine_frames(&Core::of(value.ctx()), &recorded);
     }
     let stack = (!frames.is_empty()).then(|| trace::format(&message, &frames));
     Failure { kind, location: trace::location(&frames), message, stack }

@@ -19,6 +19,17 @@ pub(crate) fn frames(stack: &str) -> Vec<Frame> {
     all.filter(|frame| !frame.location.as_ref().is_some_and(|location| location.url.starts_with(BUILT_IN))).collect()
 }
 
+/// As [`frames`], for a stack that QuickJS wrote, whose columns count bytes.
+pub(crate) fn engine_frames(core: &Core, stack: &str) -> Vec<Frame> {
+    let mut frames = frames(stack);
+    for Location { url, line, column } in frames.iter_mut().filter_map(|frame| frame.location.as_mut()) {
+        if let Some(columns) = core.columns.borrow().get(url) {
+            *column = columns.in_utf16(*line, *column);
+        }
+    }
+    frames
+}
+
 fn frame(text: &str) -> Frame {
     let (function, place) = text.strip_suffix(')').and_then(|text| text.split_once(" (")).unwrap_or(("", text));
     let function = (!matches!(function, "" | "<anonymous>" | "<eval>")).then(|| function.to_owned());
@@ -57,7 +68,8 @@ pub(crate) fn format(headline: &str, frames: &[Frame]) -> String {
 }
 
 fn current_frames(ctx: &Ctx<'_>) -> Vec<Frame> {
-    frames(&Core::of(ctx).runtime.current_stack(ctx).unwrap_or_default())
+    let core = Core::of(ctx);
+    engine_frames(&core, &core.runtime.current_stack(ctx).unwrap_or_default())
 }
 
 /// Where the running script is, whatever it has done to `Error`.

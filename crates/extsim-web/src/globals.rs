@@ -4,7 +4,7 @@ use crate::page::frames;
 use crate::scope::{Kind, Scope};
 use crate::singleton::singleton;
 use crate::{
-    abort, base64, clone, console, crypto, dom, encoding, event, exception, fetch, locale, location, navigator, page,
+    abort, base64, clone, console, crypto, dom, encoding, event, exception, fetch, intl, location, navigator, page,
     performance, report, timers, url, url_search_params, worker,
 };
 use extsim_realm::{Attributes, Interface, Member, Native, define_lazy, define_members};
@@ -71,6 +71,7 @@ static GLOBALS: &[(Exposed, Global)] = &[
     (Everywhere, Class(&performance::MARK)),
     (Everywhere, Class(&performance::MEASURE)),
     (Everywhere, Class(&performance::PERFORMANCE)),
+    (Everywhere, Lazy("Intl", intl::build)),
     (Everywhere, Lazy("console", console::build)),
     (Everywhere, Lazy("crossOriginIsolated", |ctx| false.into_js(ctx))),
     (Everywhere, Lazy("isSecureContext", |ctx| Scope::of(ctx).is_secure().into_js(ctx))),
@@ -149,7 +150,7 @@ pub fn class(name: &str) -> Option<&'static Interface> {
 
 pub fn install(ctx: &Ctx<'_>, scope: &Scope) -> Result<()> {
     performance::start_clock(ctx);
-    locale::install(ctx)?;
+    intl::install_methods(ctx)?;
     let object = ctx.globals();
     // QuickJS has one of its own, which a bare scope did not choose.
     object.remove("queueMicrotask")?;
@@ -160,7 +161,8 @@ pub fn install(ctx: &Ctx<'_>, scope: &Scope) -> Result<()> {
             Kind::Bare(chosen) => *exposed == Everywhere && chosen.iter().any(|name| name == global.name()),
         };
         if is_here {
-            let attributes = if matches!(global, Class(_)) { Attributes::HIDDEN } else { Attributes::PLAIN };
+            let attributes =
+                if matches!(global, Class(_) | Lazy("Intl", _)) { Attributes::HIDDEN } else { Attributes::PLAIN };
             define_lazy(&object, global.name(), attributes, move |ctx| global.build(ctx))?;
         }
     }

@@ -22,7 +22,7 @@ mod host;
 mod idl;
 mod injection;
 mod interaction;
-mod locale;
+mod intl;
 mod location;
 mod modules;
 mod navigator;

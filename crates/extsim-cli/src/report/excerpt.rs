@@ -16,8 +16,7 @@ pub fn lines(source: &str, line: u32, column: u32) -> Vec<String> {
     };
 
     let length = text.chars().count();
-    // The engine counts columns in bytes.
-    let caret = text.char_indices().take_while(|(index, _)| *index < offset).count();
+    let caret = char::decode_utf16(text.encode_utf16().take(offset)).count();
     let start = caret.saturating_sub(WINDOW / 2).min(length.saturating_sub(WINDOW));
     let digits = line.to_string().len();
     let row = |number: &str, text: &str| format!("{} {text}", paint(DIM, format!("{number:>digits$} |")));

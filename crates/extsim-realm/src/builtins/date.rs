@@ -5,11 +5,12 @@ use super::forward;
 use crate::call::{Call, closure_with, function};
 use crate::convert::{ErrorKind, throw, to_number, to_string};
 use crate::raw::{self, Attributes};
-use crate::state::{set_state, try_state};
+use crate::state::{set_state, state, try_state};
 use crate::{Kept, define_lazy};
 use rquickjs::atom::PredefinedAtom;
 use rquickjs::function::{Rest, This};
 use rquickjs::{Constructor, Ctx, Function, IntoJs, Object, Result, Value};
+use std::cell::RefCell;
 
 /// Each field with a local getter and setter, and the setter's `length`.
 const FIELDS: [(&str, u8); 7] =
@@ -28,6 +29,22 @@ const FORMATS: [(&str, Format); 6] = [
 
 /// Our constructor, once the realm has touched `Date`.
 struct Class(Kept);
+
+type Finish = for<'js> fn(&Ctx<'js>, &Object<'js>) -> Result<()>;
+
+#[derive(Default)]
+struct Waiting(RefCell<Vec<Finish>>);
+
+/// Runs `finish` on `Date.prototype` once the realm has built it, which most never do.
+pub fn with_date_prototype(ctx: &Ctx<'_>, finish: Finish) -> Result<()> {
+    match try_state::<Class>(ctx) {
+        Some(class) => finish(ctx, &class.0.get::<Object>(ctx)?.get("prototype")?),
+        None => {
+            state::<Waiting>(ctx).0.borrow_mut().push(finish);
+            Ok(())
+        }
+    }
+}
 
 pub(super) fn install(ctx: &Ctx<'_>) -> Result<()> {
     define_lazy(&ctx.globals(), "Date", Attributes::HIDDEN, class)
@@ -66,6 +83,7 @@ fn class<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
     raw::define(&class, "UTC", utc, Attributes::HIDDEN)?;
     raw::define(&prototype, "constructor", class.clone().into_value(), Attributes::HIDDEN)?;
     set_state(ctx, Class(Kept::new(ctx, class.clone())));
+    state::<Waiting>(ctx).0.take().into_iter().try_for_each(|finish| finish(ctx, &prototype))?;
     Ok(class.into_value())
 }
 
@@ -108,7 +126,8 @@ fn make_utc(prototype: &Object<'_>) -> Result<()> {
     })
 }
 
-fn now(ctx: &Ctx<'_>) -> f64 {
+/// What `Date.now()` gives.
+pub fn now(ctx: &Ctx<'_>) -> f64 {
     super::sources(ctx).now().floor()
 }
 

@@ -4,9 +4,11 @@ mod array;
 mod date;
 mod eval;
 mod originals;
+pub(crate) mod regexp;
 mod stack;
 
-pub use date::new_date;
+pub use array::join_once;
+pub use date::{new_date, now, with_date_prototype};
 pub use originals::original;
 
 use crate::call::{Call, function};

@@ -5,6 +5,7 @@ use crate::state::{set_state, try_state};
 use rquickjs::{Array, Ctx, FromJs, Object, Result};
 
 const PATHS: &[&str] = &[
+    "Array.from",
     "Array.prototype.entries",
     "Array.prototype.forEach",
     "Array.prototype.keys",
@@ -17,11 +18,14 @@ const PATHS: &[&str] = &[
     "Map",
     "Map.prototype.forEach",
     "Map.prototype.set",
+    "Object",
     "RangeError",
     "ReferenceError",
     "Set",
     "Set.prototype.add",
     "Set.prototype.forEach",
+    "String.prototype.toLowerCase",
+    "String.prototype.toUpperCase",
     "SyntaxError",
     "TypeError",
     "URIError",

@@ -2,6 +2,7 @@
 
 use crate::call::{Call, closure_with, function};
 use crate::convert::to_string;
+use crate::engine::Core;
 use crate::raw::{self, Attributes};
 use crate::trace;
 use rquickjs::{Ctx, Function, Object, Result, Value};
@@ -49,5 +50,6 @@ fn rewritten<'js>(error: &Object<'js>, stack: Value<'js>) -> Result<Value<'js>> 
         value => to_string(&value),
     };
     let headline = trace::headline(&part("name", "Error")?, &part("message", "")?);
-    rquickjs::IntoJs::into_js(trace::format(&headline, &trace::frames(&text)), error.ctx())
+    let frames = trace::engine_frames(&Core::of(error.ctx()), &text);
+    rquickjs::IntoJs::into_js(trace::format(&headline, &frames), error.ctx())
 }

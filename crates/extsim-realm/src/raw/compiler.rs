@@ -1,8 +1,11 @@
 //! Compiles in a runtime of its own, so a realm needs no compiler, and a cache hit changes nothing that it can see.
 
 use super::{c_string, module, own, ptr, stack, wrap};
+use crate::builtins::regexp;
+use crate::columns::Columns;
 use rquickjs::{Ctx, Result, Value, qjs};
 use std::ffi::{CStr, c_char, c_int, c_void};
+use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Goal {
@@ -24,6 +27,8 @@ pub(crate) struct Bytecode {
     bytes: Vec<u8>,
     pub requests: Vec<Request>,
     pub top_level_await: bool,
+    pub mentions_regexp_statics: bool,
+    pub columns: Arc<Columns>,
 }
 
 impl Bytecode {
@@ -68,7 +73,8 @@ pub(crate) fn compile(url: &str, source: &str, goal: Goal) -> std::result::Resul
     }
     result.map(|bytes| {
         let top_level_await = goal == Goal::Module && has_top_level_await(&bytes) == Some(true);
-        Bytecode { bytes, requests, top_level_await }
+        let mentions_regexp_statics = goal != Goal::Chunk && regexp::mentions_statics(source);
+        Bytecode { bytes, requests, top_level_await, mentions_regexp_statics, columns: Arc::new(Columns::of(source)) }
     })
 }
 

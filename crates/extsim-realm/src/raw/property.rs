@@ -84,7 +84,7 @@ pub fn define<'js>(object: &Object<'js>, name: &str, value: Value<'js>, attribut
     Key::name(object.ctx(), name)?.define(object, &value, attributes)
 }
 
-pub(crate) fn define_tag<'js>(object: &Object<'js>, key: PredefinedAtom, value: Value<'js>) -> Result<()> {
+pub fn define_tag<'js>(object: &Object<'js>, key: PredefinedAtom, value: Value<'js>) -> Result<()> {
     // Predefined atoms are not counted, so `Key` frees nothing.
     Key(object.ctx(), key as _).define(object, &value, Attributes::TAG)
 }
@@ -93,7 +93,7 @@ pub(super) fn define_by_symbol<'js>(object: &Object<'js>, symbol: &Value<'js>, v
     Key::symbol(symbol)?.define(object, &value, Attributes::FIXED)
 }
 
-pub(crate) fn define_accessor<'js>(
+pub fn define_accessor<'js>(
     object: &Object<'js>,
     name: &str,
     get: &Function<'js>,

@@ -7,7 +7,7 @@ mod table;
 use crate::host::host;
 use crate::scope::{Kind, Scope};
 use extsim_kernel::Event;
-use extsim_realm::{Host as Instance, closure, new_fallback, own_value, state, to_string};
+use extsim_realm::{Host as Instance, closure, new_fallback, own_value, state, to_string, with_date_prototype};
 use rquickjs::{Ctx, Object, Result, Value};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -23,9 +23,8 @@ const NEVER_AT_PAGES: &str = "afterprint appinstalled beforeinstallprompt before
                               offline online resume";
 
 /// What V8's own objects have and QuickJS's may lack.
-const MISSING_BUILT_INS: [(&str, &str); 3] = [
+const MISSING_BUILT_INS: [(&str, &str); 2] = [
     ("Atomics", "waitAsync"),
-    ("Date.prototype", "toTemporalInstant"),
     ("RegExp", "$1 $2 $3 $4 $5 $6 $7 $8 $9 $_ input lastMatch lastParen leftContext rightContext"),
 ];
 
@@ -95,6 +94,9 @@ pub fn complete_global<'js>(ctx: &Ctx<'js>, prototype: &Object<'js>) -> Result<(
             }
         }
     }
+    with_date_prototype(ctx, |ctx, dates| {
+        Members::new(ctx, "Date.prototype", Holder::at("Date.prototype")).define(dates, "toTemporalInstant").map(drop)
+    })?;
     prototype.set_prototype(Some(&Members::of_global(ctx).into_object(ctx, prototype.get_prototype().as_ref())?))
 }
 

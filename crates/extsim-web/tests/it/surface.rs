@@ -13,13 +13,16 @@ fn each_use_of_a_missing_feature_is_reported_by_name() {
         ("document.wasDiscarded", "document.wasDiscarded"),
         ("document.cookie = 'a=b'", "document.cookie"),
         ("WebAssembly.instantiate()", "WebAssembly.instantiate"),
-        ("new Intl.DateTimeFormat()", "Intl.DateTimeFormat"),
+        ("new Intl.DurationFormat()", "Intl.DurationFormat"),
         ("new (class extends HTMLElement {})", "HTMLElement"),
         ("Notification.permission", "Notification.permission"),
         ("navigator.geolocation.getCurrentPosition()", "navigator.geolocation.getCurrentPosition"),
         ("innerWidth", "innerWidth"),
-        ("new Date().toLocaleString([], { hour12: false })", "Date.prototype.toLocaleString with a locale or options"),
-        ("/(a)/.test('a') && RegExp.$1", "RegExp.$1"),
+        ("new Date().toLocaleString([], { dayPeriod: 'long' })", "Date.prototype.toLocaleString with dayPeriod"),
+        ("new Date().toTemporalInstant()", "Date.prototype.toTemporalInstant"),
+        ("Intl.DateTimeFormat('th')", "Intl.DateTimeFormat with the calendar \"buddhist\""),
+        ("Intl.DateTimeFormat().formatRange(0, 1)", "Intl.DateTimeFormat.prototype.formatRange"),
+        ("const alias = RegExp; /(a)/.test('a') && alias.$1", "RegExp.$1"),
         ("var AudioContext = window.AudioContext || null; new AudioContext()", "AudioContext"),
         ("var indexedDB = indexedDB; var status = 1; indexedDB.open(status)", "indexedDB.open"),
         ("localStorage.getItem('a')", "localStorage.getItem"),
@@ -29,8 +32,11 @@ fn each_use_of_a_missing_feature_is_reported_by_name() {
         ("[...document.forms]", "document.forms"),
         ("location = '/a'", "setting location"),
         ("location.href = '/a'", "setting location.href"),
-        ("'é'.localeCompare('f')", "String.prototype.localeCompare beyond ASCII"),
-        ("(1).toLocaleString('de')", "Number.prototype.toLocaleString with a locale or options"),
+        (
+            "new Intl.Segmenter('ja', { granularity: 'word' }).segment('今日')",
+            "Intl.Segmenter for words in a script without spaces",
+        ),
+        ("Intl.NumberFormat('en', { style: 'unit', unit: 'celsius' })", "Intl.NumberFormat with the unit \"celsius\""),
     ] {
         assert_eq!(open("").1[0].run(source), [format!("unsupported: {name}")], "{source}");
     }
