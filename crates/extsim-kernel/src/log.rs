@@ -67,6 +67,11 @@ pub enum Event {
         #[serde(skip_serializing_if = "Option::is_none")]
         error: Option<String>,
     },
+    /// A page showed an `alert`, a `confirm` or a `prompt`, which was dismissed.
+    Dialog {
+        dialog: String,
+        message: String,
+    },
     WorkerStart,
     WorkerStop {
         #[serde(skip_deserializing)]

@@ -54,6 +54,8 @@ fn send(ctx: &Ctx<'_>, name: &'static str, errand: Errand) -> Result<()> {
 /// Hands a notice to the realm that it was sent to.
 pub fn deliver_notice(ctx: &Ctx<'_>, notice: Notice) -> Result<()> {
     match notice {
+        Notice::Broadcast(channel, message) => crate::channels::receive_broadcast(ctx, &channel, message),
+        Notice::Lock(id, verdict) => crate::locks::on_verdict(ctx, id, verdict),
         Notice::Storage(change) => {
             Page::of(ctx).map_or(Ok(()), |page| stores::storage_event(change).fire(ctx, &page).map(drop))
         }

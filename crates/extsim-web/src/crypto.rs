@@ -1,5 +1,7 @@
 //! `crypto`, on the simulation's seeded stream: repeatable, and so not secure.
 
+use crate::singleton::singleton;
+use crate::subtle::SUBTLE_CRYPTO;
 use crate::{Scope, dom_exception, host, surface};
 use extsim_realm::{Call, Interface, Member, buffer_bytes, class_name, write_buffer};
 use rquickjs::{Ctx, Result, Value};
@@ -7,10 +9,15 @@ use rquickjs::{Ctx, Result, Value};
 const MAX_RANDOM_BYTES: usize = 65536;
 
 pub(crate) static CRYPTO: Interface = Interface::new("Crypto")
-    .members(&[Member::method("getRandomValues", 1, get_random_values), Member::method("randomUUID", 0, random_uuid)])
+    .members(&[
+        Member::method("getRandomValues", 1, get_random_values),
+        Member::method("randomUUID", 0, |call| call.returns(new_uuid(call.ctx()))),
+        Member::getter("subtle", |call| singleton(call.ctx(), &SUBTLE_CRYPTO)),
+    ])
     .finish(|ctx, prototype| {
         if !Scope::of(ctx).is_secure() {
             prototype.remove("randomUUID")?;
+            prototype.remove("subtle")?;
         }
         surface::complete(ctx, prototype)
     });
@@ -46,6 +53,6 @@ fn get_random_values<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     Ok(view)
 }
 
-fn random_uuid<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    call.returns(uuid::Builder::from_random_bytes(random_bytes(call.ctx())).into_uuid().to_string())
+pub(crate) fn new_uuid(ctx: &Ctx<'_>) -> String {
+    uuid::Builder::from_random_bytes(random_bytes(ctx)).into_uuid().to_string()
 }

@@ -16,6 +16,8 @@ use std::rc::Rc;
 #[derive(Clone, Copy, PartialEq)]
 enum Exposed {
     Everywhere,
+    /// Workers and windows that are secure contexts.
+    Secure,
     Worker,
     Window,
 }
@@ -45,6 +47,16 @@ static GLOBALS: &[(Exposed, Global)] = &[
     (Everywhere, Class(&event::EVENT_TARGET)),
     (Everywhere, Class(&event::PROMISE_REJECTION_EVENT.interface)),
     (Everywhere, Class(&exception::DOM_EXCEPTION)),
+    (Everywhere, Class(&crate::channels::BROADCAST_CHANNEL)),
+    (Everywhere, Class(&crate::channels::MESSAGE_CHANNEL)),
+    (Everywhere, Class(&crate::channels::MESSAGE_PORT)),
+    (Everywhere, Class(&crate::scheduler::SCHEDULER)),
+    (Everywhere, Lazy("scheduler", |ctx| singleton(ctx, &crate::scheduler::SCHEDULER))),
+    (Everywhere, Class(&fetch::FILE_READER)),
+    (Secure, Class(&crate::locks::LOCK)),
+    (Secure, Class(&crate::locks::LOCK_MANAGER)),
+    (Secure, Class(&crate::subtle::CRYPTO_KEY)),
+    (Secure, Class(&crate::subtle::SUBTLE_CRYPTO)),
     (Everywhere, Class(&crypto::CRYPTO)),
     (Everywhere, Class(&encoding::TEXT_DECODER)),
     (Everywhere, Class(&encoding::TEXT_ENCODER)),
@@ -156,6 +168,7 @@ pub fn install(ctx: &Ctx<'_>, scope: &Scope) -> Result<()> {
     object.remove("queueMicrotask")?;
     for (exposed, global) in GLOBALS {
         let is_here = match &scope.kind {
+            _ if *exposed == Secure && !scope.is_secure() => false,
             Kind::ServiceWorker(_) => *exposed != Window,
             Kind::Window(..) => *exposed != Worker,
             Kind::Bare(chosen) => *exposed == Everywhere && chosen.iter().any(|name| name == global.name()),
@@ -173,10 +186,15 @@ pub fn install(ctx: &Ctx<'_>, scope: &Scope) -> Result<()> {
             define_members(&object, "Window", frames::OF_WINDOW)?;
             define_members(&object, "Window", &[event::WINDOW_EVENT])?;
             define_members(&object, "Window", crate::stores::OF_WINDOW)?;
+            define_members(&object, "Window", crate::dialogs::OF_WINDOW)?;
+            if scope.is_secure() {
+                crate::interaction::CLIPBOARD.expose(ctx)?;
+            }
             &page::WINDOW
         }
         Kind::Bare(_) => return Ok(()),
     };
+    crate::streams::install(ctx)?;
     // QuickJS gives the global a tag of its own, which would hide the interface's.
     object.remove(PredefinedAtom::SymbolToStringTag)?;
     interface.adopt(&object, Rc::new(())).map(drop)

@@ -22,6 +22,11 @@ pub type FetchDone = Box<dyn for<'js> FnOnce(&Ctx<'js>, std::result::Result<Resp
 pub enum TaskSource {
     Timer,
     Network,
+    /// Messages on ports and broadcast channels.
+    Port,
+    Crypto,
+    /// The tasks of `scheduler.postTask`.
+    Scheduler,
     /// Events and promises of the global scope itself, such as `skipWaiting`.
     Scope,
 }
@@ -32,6 +37,9 @@ impl TaskSource {
         match self {
             TaskSource::Timer => "timer",
             TaskSource::Network => "network",
+            TaskSource::Port => "port",
+            TaskSource::Crypto => "crypto",
+            TaskSource::Scheduler => "scheduler",
             TaskSource::Scope => "scope",
         }
     }

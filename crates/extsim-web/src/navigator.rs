@@ -1,6 +1,7 @@
 //! `navigator`: plain facts about the simulated browser, which is Chromium on Linux in `en-US`.
 
-use crate::surface;
+use crate::singleton::singleton;
+use crate::{Scope, interaction, locks, surface};
 use extsim_realm::{Call, Interface, Member, define_members};
 use rquickjs::{Result, Value};
 
@@ -30,11 +31,19 @@ const WINDOW_FACTS: &[Member] = &[
     Member::getter("webdriver", |call| call.returns(false)),
 ];
 
-pub static WORKER_NAVIGATOR: Interface = Interface::new("WorkerNavigator").members(FACTS).finish(surface::complete);
+const CLIPBOARD: Member = Member::getter("clipboard", |call| singleton(call.ctx(), &interaction::CLIPBOARD));
+const LOCKS: Member = Member::getter("locks", |call| singleton(call.ctx(), &locks::LOCK_MANAGER));
+
+pub static WORKER_NAVIGATOR: Interface =
+    Interface::new("WorkerNavigator").members(FACTS).mixins(&[&[LOCKS]]).finish(surface::complete);
 
 pub static NAVIGATOR: Interface = Interface::new("Navigator").members(FACTS).finish(|ctx, prototype| {
     define_members(prototype, "Navigator", WINDOW_FACTS)?;
-    define_members(prototype, "Navigator", crate::interaction::OF_NAVIGATOR)?;
+    define_members(prototype, "Navigator", interaction::OF_NAVIGATOR)?;
+    define_members(prototype, "Navigator", &[crate::fetch::SEND_BEACON])?;
+    if Scope::of(ctx).is_secure() {
+        define_members(prototype, "Navigator", &[CLIPBOARD, LOCKS])?;
+    }
     surface::complete(ctx, prototype)
 });
 

@@ -29,7 +29,13 @@ pub(crate) static URL: Interface = Interface::new("URL")
         Member::method("toString", 0, href),
     ])
     .mixins(&[PARTS])
-    .finish(surface::complete);
+    .finish(|ctx, prototype| {
+        if !crate::Scope::of(ctx).is_service_worker() {
+            let class = URL.class(ctx)?;
+            extsim_realm::define_members(&class, "URL", crate::fetch::OF_URL)?;
+        }
+        surface::complete(ctx, prototype)
+    });
 
 /// The members that a link shares with a `URL`.
 pub(crate) const PARTS: &[Member] = &[

@@ -139,12 +139,7 @@ impl Host for Context {
 
     fn fetch(&self, request: Request, done: FetchDone) {
         let Outcome { result, delay } = self.hub.browser.borrow().fetch(&request);
-        let ended = Event::Request {
-            method: request.method,
-            url: request.url.into(),
-            status: result.as_ref().ok().map(|response| response.status),
-            error: result.as_ref().err().map(ToString::to_string),
-        };
+        let ended = request.ended(&result);
         let in_flight = self.hub.requests.start();
         let task: GuestTask = Box::new(move |ctx| {
             drop(in_flight);

@@ -69,7 +69,7 @@ impl Load<'_> {
         let Some(initiator) = initiator else { return true };
         // An extension's files have a check of their own, against `web_accessible_resources`.
         *mode == Mode::Navigate
-            || matches!(url.scheme(), "data" | "chrome-extension")
+            || matches!(url.scheme(), "blob" | "data" | "chrome-extension")
             || same_origin(initiator, url)
             || (belongs_to(initiator, self.extension) && (self.has_host_access)(url))
     }
@@ -77,7 +77,7 @@ impl Load<'_> {
     fn check_policy(&mut self) -> Result<(), NetError> {
         let Request { url, kind, mode, redirect, .. } = &self.request;
         let scheme = url.scheme();
-        if *kind == RequestKind::Fetch && !matches!(scheme, "http" | "https" | "data" | "chrome-extension") {
+        if *kind == RequestKind::Fetch && !matches!(scheme, "http" | "https" | "blob" | "data" | "chrome-extension") {
             return Err(NetError::Refused(format!("URL scheme \"{scheme}\" is not supported.")));
         }
         if self.tainting == ResponseType::Basic && self.is_trusted() {

@@ -10,10 +10,12 @@ mod error;
 mod headers;
 mod load;
 mod local;
+mod object_urls;
 mod request;
 mod response;
 mod site;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -35,6 +37,7 @@ pub use site::SiteError;
 pub struct Network {
     canned: Arc<Vec<CannedResponse>>,
     sites: Arc<Vec<site::Site>>,
+    objects: BTreeMap<String, object_urls::Object>,
 }
 
 /// How a request ends, and when.
@@ -74,6 +77,7 @@ impl Network {
             "http" | "https" => return self.ask_server(request),
             "chrome-extension" => local::extension_resource(request, extension),
             "data" => local::data(request),
+            "blob" => self.read_object(request),
             "about" => local::about(request),
             _ => Err(NetError::UNKNOWN_URL_SCHEME),
         };

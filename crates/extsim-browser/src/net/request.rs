@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use url::Url;
 
-use super::Headers;
+use super::{Headers, NetError, Response};
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -29,6 +29,16 @@ impl Request {
         };
         let (method, headers, redirect) = ("GET".into(), Headers::default(), Redirect::Follow);
         Request { url, method, headers, body: None, kind, mode, credentials, redirect, initiator }
+    }
+
+    /// Its line in the timeline.
+    pub fn ended(self, result: &Result<Response, NetError>) -> extsim_kernel::Event {
+        extsim_kernel::Event::Request {
+            method: self.method,
+            url: self.url.into(),
+            status: result.as_ref().ok().map(|response| response.status),
+            error: result.as_ref().err().map(ToString::to_string),
+        }
     }
 }
 

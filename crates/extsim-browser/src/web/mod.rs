@@ -4,6 +4,9 @@
 //! browser has to tell a context of its own accord is a [`Notice`]. A part keeps what would last across a restart of
 //! the browser in a state of its own, apart from what would not.
 
+mod broadcast;
+pub mod clipboard;
+pub mod locks;
 pub mod storage;
 
 use crate::protocol::Downstream;
@@ -13,6 +16,9 @@ use crate::{Browser, ContextId, Owner};
 pub enum Notice {
     /// For a document, whichever worlds it has.
     Storage(storage::Change),
+    /// A message on the `BroadcastChannel` of this name.
+    Broadcast(String, std::rc::Rc<dyn std::any::Any>),
+    Lock(locks::LockId, locks::Verdict),
 }
 
 impl Notice {
@@ -20,6 +26,8 @@ impl Notice {
     pub fn operation(&self) -> &'static str {
         match self {
             Notice::Storage(_) => "storage event",
+            Notice::Broadcast(..) => "broadcast",
+            Notice::Lock(..) => "lock",
         }
     }
 }
@@ -40,12 +48,20 @@ impl Browser {
         (origin != "null").then_some(StorageKey { origin })
     }
 
+    /// The network, for a context that makes or revokes an object URL.
+    pub fn network_mut(&mut self) -> &mut crate::net::Network {
+        &mut self.settings.network
+    }
+
     pub(crate) fn send_notice(&mut self, to: ContextId, notice: Notice) {
         self.send(to, Downstream::Web(notice));
     }
 
     /// Lets go of what an owner held, once its last message has arrived.
-    pub(crate) fn release_web_state(&mut self, _owner: Owner) {
+    pub(crate) fn release_web_state(&mut self, owner: Owner) {
+        self.unsubscribe_all(owner);
+        self.release_locks(|lock| lock.context.owner == owner);
+        self.settings.network.revoke_object_urls(owner);
         self.end_storage_sessions();
     }
 }

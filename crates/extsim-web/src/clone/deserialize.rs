@@ -56,6 +56,8 @@ impl Shape {
                 new_view(class, earlier[*buffer].clone(), *offset, *length)
             }
             Shape::DomException { name, message } => new_dom_exception(ctx, name, message),
+            Shape::Port(port) => port.object(ctx),
+            Shape::Key(key) => key.as_ref().clone().into_js(ctx),
             Shape::Blob(blob) => blob.clone().into_js(ctx),
         }
     }

@@ -3,10 +3,14 @@
 mod deserialize;
 mod serialize;
 
+use crate::channels::Port;
+use crate::event::{MESSAGE_EVENT, NewEvent};
 use crate::fetch::Blob;
 use crate::idl::Arg;
 use extsim_realm::{Call, Snapshot};
-use rquickjs::{Result, Value};
+use rquickjs::atom::PredefinedAtom;
+use rquickjs::{IntoJs, Object, Result, Value};
+use std::rc::Rc;
 
 /// A value that belongs to no realm. Its objects are a flat list, so that it can have cycles, and so that neither
 /// restoring nor dropping it recurses.
@@ -14,6 +18,8 @@ use rquickjs::{Result, Value};
 pub(crate) struct Serialized {
     root: Item,
     objects: Vec<Node>,
+    /// The ports that were transferred with it.
+    ports: Vec<Port>,
 }
 
 #[derive(Clone, Debug)]
@@ -61,14 +67,37 @@ enum Shape {
         message: String,
     },
     Blob(Blob),
+    Key(Box<crate::subtle::Key>),
+    Port(Port),
+}
+
+impl Serialized {
+    /// A `message` event with its `data` and `ports`.
+    pub fn event(self: &Rc<Self>) -> NewEvent {
+        let (message, ports) = (self.clone(), self.ports.clone());
+        let event = NewEvent::of(&MESSAGE_EVENT, "message").with_lazy("data", move |ctx| message.restore(ctx));
+        event.with_lazy("ports", move |ctx| {
+            ports.iter().map(|it| it.object(ctx)).collect::<Result<Vec<_>>>()?.into_js(ctx)
+        })
+    }
 }
 
 pub(crate) fn structured_clone<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    let transfer = Arg::of(call, 1).dictionary("StructuredSerializeOptions")?.get("transfer")?;
-    let transfer = transfer.map_or(Ok(Vec::new()), |list| list.sequence())?;
+    let transfer = objects(Arg::of(call, 1).dictionary("StructuredSerializeOptions")?.get("transfer")?)?;
+    Serialized::new(call, &call.arg(0), &transfer)?.restore(call.ctx())
+}
+
+/// The argument of `postMessage` that is a list of what to transfer, or options that hold one.
+pub(crate) fn transfer_list<'js>(call: &Call<'js>, index: usize) -> Result<Vec<Object<'js>>> {
+    let arg = Arg::of(call, index);
+    let is_list = arg.value.as_object().map_or(Ok(false), |it| it.contains_key(PredefinedAtom::SymbolIterator))?;
+    objects(if is_list { Some(arg) } else { arg.dictionary("PostMessageOptions")?.get("transfer")? })
+}
+
+/// A list of what to transfer.
+pub(crate) fn objects<'js>(list: Option<Arg<'_, 'js>>) -> Result<Vec<Object<'js>>> {
     let object = |arg: &Arg<'_, 'js>| {
         arg.value.as_object().cloned().ok_or_else(|| arg.type_error("Failed to convert value to 'object'."))
     };
-    let transfer = transfer.iter().map(object).collect::<Result<Vec<_>>>()?;
-    Serialized::new(call, &call.arg(0), &transfer)?.restore(call.ctx())
+    list.map_or(Ok(Vec::new()), |list| list.sequence())?.iter().map(object).collect()
 }

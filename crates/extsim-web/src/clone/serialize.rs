@@ -1,4 +1,5 @@
 use super::{Item, Node, Serialized, Shape};
+use crate::channels::{Port, PortHandle};
 use crate::exception::{DomException, dom_exception};
 use crate::fetch::Blob;
 use crate::idl::charge_bytes;
@@ -12,23 +13,29 @@ const MAX_DEPTH: usize = 2500;
 const ERROR_CLASSES: [&str; 6] = ["EvalError", "RangeError", "ReferenceError", "SyntaxError", "TypeError", "URIError"];
 
 impl Serialized {
-    /// Copies `value`, then detaches the buffers in `transfer`. Errors are worded as those of `call`.
+    /// Copies `value`, then detaches the buffers and ports in `transfer`. Errors are worded as those of `call`.
     pub fn new<'js>(call: &Call<'js>, value: &Value<'js>, transfer: &[Object<'js>]) -> Result<Serialized> {
-        let mut writer = Writer { call, objects: Vec::new(), seen: HashMap::new(), open: Vec::new() };
+        let mut writer = Writer { call, transfer, objects: Vec::new(), seen: HashMap::new(), open: Vec::new() };
         writer.check_transferable(transfer)?;
         let root = writer.item(value)?;
         writer.fill_open_objects()?;
-        let buffers = transfer.iter().enumerate().map(|(index, buffer)| {
-            attached(buffer).ok_or_else(|| writer.refuse(&format!("ArrayBuffer at index {index} is already detached.")))
-        });
-        let buffers = buffers.collect::<Result<Vec<_>>>()?;
+        let (mut buffers, mut ports) = (Vec::new(), Vec::new());
+        for (index, object) in transfer.iter().enumerate() {
+            let gone = |kind, how| writer.refuse(&format!("{kind} at index {index} is already {how}."));
+            match port_handle(object) {
+                Some(handle) => ports.push(handle.port().cloned().ok_or_else(|| gone("Port", "neutered"))?),
+                None => buffers.push(attached(object).ok_or_else(|| gone("ArrayBuffer", "detached"))?),
+            }
+        }
+        ports.iter().for_each(Port::detach);
         buffers.into_iter().for_each(|mut buffer| buffer.detach());
-        Ok(Serialized { root, objects: writer.objects })
+        Ok(Serialized { root, objects: writer.objects, ports })
     }
 }
 
 struct Writer<'a, 'js> {
     call: &'a Call<'js>,
+    transfer: &'a [Object<'js>],
     objects: Vec<Node>,
     seen: HashMap<Object<'js>, usize>,
     /// The path from the root to the object that is being filled. Recursion could run out of stack.
@@ -60,13 +67,17 @@ impl<'js> Writer<'_, 'js> {
     fn check_transferable(&self, transfer: &[Object<'js>]) -> Result<()> {
         let mut seen = HashSet::new();
         for (index, object) in transfer.iter().enumerate() {
-            if class_name(object)? != "ArrayBuffer" {
+            let is_port = port_handle(object).is_some();
+            let interface = Host::of(object).and_then(|host| host.interface());
+            if let Some(name) = interface.map(|it| it.name()).filter(|name| name.ends_with("Stream")) {
+                return Err(crate::unsupported(object.ctx(), &format!("transferring a {name}")));
+            }
+            if !is_port && class_name(object)? != "ArrayBuffer" {
                 return Err(self.refuse(&format!("Value at index {index} does not have a transferable type.")));
             }
             if !seen.insert(object) {
-                return Err(
-                    self.refuse(&format!("ArrayBuffer at index {index} is a duplicate of an earlier ArrayBuffer."))
-                );
+                let (kind, earlier) = if is_port { ("Message port", "port") } else { ("ArrayBuffer", "ArrayBuffer") };
+                return Err(self.refuse(&format!("{kind} at index {index} is a duplicate of an earlier {earlier}.")));
             }
         }
         Ok(())
@@ -186,6 +197,12 @@ impl<'js> Writer<'_, 'js> {
         let (object, name) = (host.object(), host.interface().map_or("Object", |interface| interface.name()));
         if let Some(blob) = host.payload::<Blob>() {
             Ok(Shape::Blob(Blob::clone(&blob)))
+        } else if let Some(handle) = port_handle(object) {
+            let port = handle.port().filter(|_| self.transfer.contains(object)).cloned();
+            port.map(Shape::Port)
+                .ok_or_else(|| self.refuse("A MessagePort could not be cloned because it was not transferred."))
+        } else if let Some(key) = host.payload::<crate::subtle::Key>() {
+            Ok(Shape::Key(Box::new(key.as_ref().clone())))
         } else if let Some(exception) = host.payload::<DomException>() {
             Ok(Shape::DomException { name: exception.name.clone(), message: exception.message.clone() })
         } else if *object == object.ctx().globals() {
@@ -194,6 +211,10 @@ impl<'js> Writer<'_, 'js> {
             Err(self.uncloneable(&format!("{name} object")))
         }
     }
+}
+
+fn port_handle(object: &Object<'_>) -> Option<std::rc::Rc<PortHandle>> {
+    Host::of(object)?.payload()
 }
 
 fn snapshot(value: &Value<'_>) -> Result<Snapshot> {

@@ -73,6 +73,7 @@ pub static DOCUMENT: Interface = Interface::new("Document")
         mixins::ELEMENT_BY_ID,
         mixins::PARENT_NODE,
         page::OF_DOCUMENT,
+        crate::interaction::EXEC_COMMAND,
         crate::interaction::OF_DOCUMENT,
         page::scripts::OF_DOCUMENT,
         crate::event::OF_DOCUMENT,

@@ -34,7 +34,7 @@ pub(crate) use agent::Agent;
 pub(crate) use collections::spreadable;
 pub(crate) use native::{read, this, update, write};
 pub(crate) use node::NODE;
-pub(crate) use selection::{get_selection, select_range, selected_range};
+pub(crate) use selection::{get_selection, select_range, selected_range, selected_text};
 pub(crate) use wrappers::{node_of, same_object, wrap};
 
 use extsim_dom::Change;
@@ -58,7 +58,8 @@ pub(crate) static CLASSES: &[&[&Interface]] = &[
     range::CLASSES,
     shadow::CLASSES,
     crate::event::CLASSES,
-    &[&crate::interaction::USER_ACTIVATION],
+    &[&crate::interaction::DATA_TRANSFER, &crate::interaction::USER_ACTIVATION],
+    crate::fetch::XHR_CLASSES,
     traversal::CLASSES,
     xpath::CLASSES,
 ];

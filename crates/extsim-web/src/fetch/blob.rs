@@ -2,6 +2,7 @@
 
 use super::read::{Format, read_later};
 use crate::idl::{Arg, Dictionary, charge_bytes};
+use crate::streams::Stream;
 use crate::{host, surface};
 use extsim_realm::{Call, Host, Interface, Member, buffer_bytes, new_date, to_number};
 use rquickjs::{Ctx, IntoJs, Result, Value};
@@ -15,6 +16,7 @@ pub(crate) static BLOB: Interface = Interface::new("Blob")
         Member::getter("type", |call| call.returns(&this(call)?.mime_type)),
         Member::method("arrayBuffer", 0, |call| read(call, Format::ArrayBuffer)).promise(),
         Member::method("slice", 0, slice),
+        Member::method("stream", 0, |call| Stream::of_bytes(&this(call)?.bytes, call.undefined()?)?.value(call.ctx())),
         Member::method("text", 0, |call| read(call, Format::Text)).promise(),
         Member::method("bytes", 0, |call| read(call, Format::Bytes)).promise(),
     ])

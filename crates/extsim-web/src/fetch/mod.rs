@@ -1,25 +1,32 @@
-//! `fetch`, and the classes that it works with. A body is whole bytes: streams are not simulated.
+//! `fetch`, and the classes that it works with. A body crosses the network whole.
 
 mod blob;
 mod body;
+mod extras;
+mod file_reader;
 mod form_data;
 mod headers;
 mod integrity;
 mod multipart;
+mod progress;
 mod read;
 mod request;
 mod response;
+mod xhr;
 
 pub(crate) use blob::{BLOB, Blob, FILE};
+pub(crate) use extras::{OF_URL, SEND_BEACON};
+pub(crate) use file_reader::FILE_READER;
 pub(crate) use form_data::FORM_DATA;
 pub(crate) use headers::HEADERS;
 pub(crate) use request::REQUEST;
 pub(crate) use response::RESPONSE;
+pub(crate) use xhr::CLASSES as XHR_CLASSES;
 
 use crate::abort::{abort_reason, on_abort};
 use crate::promise::Pending;
-use crate::{Scope, host};
-use extsim_browser::net::parse_url;
+use crate::{FetchDone, Scope, host};
+use extsim_browser::net::{NetError, parse_url};
 use extsim_realm::{Call, ErrorKind, Host, Kept, new_error, throw};
 use request::Request;
 use response::Response;
@@ -28,6 +35,9 @@ use url::Url;
 
 /// All that a script learns of any network error.
 const FAILED_TO_FETCH: &str = "Failed to fetch";
+
+/// The largest body, in bytes, that Chromium keeps for a request that may outlive its page.
+const KEEPALIVE_QUOTA: usize = 64 << 10;
 
 pub(crate) fn fetch<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let ctx = call.ctx();
@@ -44,19 +54,30 @@ pub(crate) fn fetch<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     // Made now, so that its stack leads to the call.
     let failure = Kept::new(ctx, new_error(ctx, ErrorKind::Type, FAILED_TO_FETCH)?);
     let signal = signal.map(|signal| Kept::new(ctx, signal));
-    host(ctx).fetch(
-        request.to_network(Scope::of(ctx).initiator()),
-        Box::new(move |ctx, result| {
-            let outcome = match result {
-                Ok(response) if integrity::matches(&request.options.integrity, &response.body) => {
-                    let signal = signal.map_or_else(|| Ok(Value::new_null(ctx.clone())), |signal| signal.value(ctx))?;
-                    Response::from_network(response).create(ctx, signal)
-                }
-                _ => Err(ctx.throw(failure.value(ctx)?)),
-            };
-            pending.settle(ctx, outcome)
-        }),
-    );
+    let (mut outgoing, stream) = (request.to_network(Scope::of(ctx).initiator()), request.message.source());
+    // Chromium streams a body only over HTTP/2, which needs TLS.
+    if stream.is_some() && outgoing.url.scheme() == "http" {
+        return Err(throw(ctx, ErrorKind::Type, FAILED_TO_FETCH));
+    }
+    let done: FetchDone = Box::new(move |ctx, result| {
+        let outcome = match result {
+            Ok(response) if integrity::matches(&request.options.integrity, &response.body) => {
+                let signal = signal.map_or_else(|| Ok(Value::new_null(ctx.clone())), |signal| signal.value(ctx))?;
+                Response::from_network(response).create(ctx, signal)
+            }
+            _ => Err(ctx.throw(failure.value(ctx)?)),
+        };
+        pending.settle(ctx, outcome)
+    });
+    match stream {
+        None => host(ctx).fetch(outgoing, done),
+        Some(stream) => stream.read_all(ctx, move |ctx, bytes| {
+            let Ok(bytes) = bytes.map_err(|_| ctx.catch()) else { return done(ctx, Err(NetError::FAILED)) };
+            outgoing.body = Some(bytes);
+            host(ctx).fetch(outgoing, done);
+            Ok(())
+        })?,
+    }
     Ok(promise)
 }
 

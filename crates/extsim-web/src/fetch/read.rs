@@ -36,7 +36,7 @@ pub(super) fn read_later<'js>(
     Ok(promise)
 }
 
-fn read<'js>(ctx: &Ctx<'js>, bytes: Arc<[u8]>, content_type: &str, format: Format) -> Result<Value<'js>> {
+pub(super) fn read<'js>(ctx: &Ctx<'js>, bytes: Arc<[u8]>, content_type: &str, format: Format) -> Result<Value<'js>> {
     match format {
         Format::ArrayBuffer => ArrayBuffer::new_copy(ctx.clone(), bytes)?.into_js(ctx),
         Format::Blob => Blob::new(bytes, content_type).into_js(ctx),

@@ -92,7 +92,7 @@ impl Request {
 
     /// Whether it asks to outlive its page with a larger body than Chromium keeps.
     pub fn is_over_keepalive_quota(&self) -> bool {
-        self.options.keepalive && self.message.bytes.as_ref().is_some_and(|bytes| bytes.len() > 64 << 10)
+        self.options.keepalive && self.message.bytes.as_ref().is_some_and(|bytes| bytes.len() > super::KEEPALIVE_QUOTA)
     }
 
     /// The request as the network takes it.
@@ -195,11 +195,16 @@ impl Options {
         if (body.is_some() || source.is_some()) && matches!(self.method.as_str(), "GET" | "HEAD") {
             return Err(call.type_error("Request with GET/HEAD method cannot have body."));
         }
-        if body.is_none() && source.is_some_and(|source| source.used.get()) {
+        if body.as_ref().is_some_and(|body| body.stream.is_some())
+            && init.one_of("duplex", "RequestDuplex", &["half"])?.is_none()
+        {
+            return Err(call.type_error("The `duplex` member must be specified for a request with a streaming body"));
+        }
+        if body.is_none() && source.map_or(Ok(false), |source| source.is_unusable(call.ctx()))? {
             return Err(call.type_error("Cannot construct a Request with a Request object that has already been used."));
         }
-        let inherited = source.and_then(Message::take);
-        if body.is_some() { Message::with_body(call, headers, body) } else { Ok(Message::new(headers, inherited)) }
+        let inherited = source.map(|source| source.hand_over(call.ctx())).transpose()?;
+        Message::with_body(call, headers, body.or(inherited))
     }
 }
 
@@ -220,8 +225,12 @@ fn method(call: &Call<'_>, text: String) -> Result<String> {
     if is_forbidden_method(&text) {
         return Err(call.type_error(&format!("'{text}' HTTP method is unsupported.")));
     }
+    Ok(normalized_method(text))
+}
+
+pub(super) fn normalized_method(text: String) -> String {
     let upper = text.to_ascii_uppercase();
-    Ok(if matches!(upper.as_str(), "DELETE" | "GET" | "HEAD" | "OPTIONS" | "POST" | "PUT") { upper } else { text })
+    if matches!(upper.as_str(), "DELETE" | "GET" | "HEAD" | "OPTIONS" | "POST" | "PUT") { upper } else { text }
 }
 
 fn referrer(call: &Call<'_>, text: String) -> Result<String> {

@@ -114,7 +114,8 @@ fn empty<'js>(call: &Call<'js>, head: Head, headers: net::Headers) -> Result<Val
 fn json<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let json = call.ctx().json_stringify(call.arg(0))?;
     let json = json.ok_or_else(|| call.type_error("The data is not JSON serializable"))?;
-    let body = Body { bytes: to_string(&json)?.into_bytes().into(), content_type: "application/json".into() };
+    let body =
+        Body { bytes: to_string(&json)?.into_bytes().into(), content_type: "application/json".into(), stream: None };
     RESPONSE.create(call.ctx(), Response::from_init(call, Some(body))?).map(Host::into_value)
 }
 

@@ -89,6 +89,10 @@ impl Contents {
     }
 }
 
+pub fn selected_in_field(ctx: &Ctx<'_>, field: NodeId) -> Result<String> {
+    Contents::of(ctx, field).map(|Contents { text, start, end }| text[start..end].into())
+}
+
 fn select(ctx: &Ctx<'_>, field: NodeId, start: usize, end: usize) -> Result<()> {
     Agent::of(ctx).dom_mut().node_state_mut::<Typing>(field).is_all_selected = start < end;
     if controls::get::<Option<usize>>(ctx, field, "selectionStart")?.is_none() {

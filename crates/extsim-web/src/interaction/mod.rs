@@ -1,6 +1,7 @@
 //! What a click, a key and the focus do to a page, whether a script or the user causes them.
 
 mod activation;
+mod clipboard;
 mod controls;
 mod editing;
 mod focus;
@@ -11,6 +12,7 @@ mod user;
 mod user_activation;
 
 pub(crate) use activation::{Activation, CLICK};
+pub(crate) use clipboard::{CLIPBOARD, DATA_TRANSFER, EXEC_COMMAND};
 pub(crate) use focus::{ACTIVE_ELEMENT, FOCUSABLE, OF_DOCUMENT, focus_follows_changes};
 pub(crate) use mouse::POINTER_CAPTURE;
 pub use user::{InputError, PageElement};

@@ -22,6 +22,10 @@ const NEVER_AT_PAGES: &str = "afterprint appinstalled beforeinstallprompt before
                               deviceorientationabsolute freeze gamepadconnected gamepaddisconnected languagechange \
                               offline online resume";
 
+/// The interfaces whose every event is fired.
+const SIMULATED_TARGETS: &[&str] =
+    &["BroadcastChannel", "FileReader", "MessagePort", "XMLHttpRequest", "XMLHttpRequestUpload"];
+
 /// What V8's own objects have and QuickJS's may lack.
 const MISSING_BUILT_INS: [(&str, &str); 2] = [
     ("Atomics", "waitAsync"),
@@ -163,6 +167,7 @@ pub fn warn_if_never_fired(target: &Instance<'_>, kind: &str) {
         return;
     }
     let members = match target.interface() {
+        Some(interface) if SIMULATED_TARGETS.contains(&interface.name()) => return,
         Some(interface) if *target.object() != ctx.globals() => {
             Members::new(ctx, "", Holder::with_ancestors(&format!("{}.prototype", interface.name())))
         }

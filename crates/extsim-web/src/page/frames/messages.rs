@@ -1,13 +1,13 @@
 //! `window.postMessage`.
 
 use super::{Frame, caller, own_page, window_of};
-use crate::clone::Serialized;
+use crate::clone::{Serialized, objects};
 use crate::dom_exception;
-use crate::event::{MESSAGE_EVENT, NewEvent};
 use crate::idl::Arg;
 use extsim_browser::net::parse_url;
 use extsim_realm::Call;
 use rquickjs::{Object, Result, Value};
+use std::rc::Rc;
 
 pub fn post_message<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     post_to(call, own_page(call.ctx()).frame())
@@ -30,7 +30,7 @@ pub(super) fn post_to<'js>(call: &Call<'js>, target: &Frame) -> Result<Value<'js
             None => wanted == "*" || page.origin().is_same_as(&origin),
         };
         if is_for_it {
-            let message = NewEvent::of(&MESSAGE_EVENT, "message").with("data", data).with("origin", origin.to_string());
+            let message = Rc::new(data).event().with("origin", origin.to_string());
             page.fire_at_window(message.with_lazy("source", move |ctx| window_of(ctx, Some(source.clone()))));
         }
     });
@@ -48,9 +48,5 @@ fn options<'js>(call: &Call<'js>) -> Result<(String, Vec<Object<'js>>)> {
         } else {
             (call.string(1)?, call.optional(2).map(|_| Arg::of(call, 2)))
         };
-    let object = |arg: &Arg<'_, 'js>| {
-        arg.value.as_object().cloned().ok_or_else(|| arg.type_error("Failed to convert value to 'object'."))
-    };
-    let transfer = transfer.map_or(Ok(Vec::new()), |list| list.sequence())?;
-    Ok((origin, transfer.iter().map(object).collect::<Result<_>>()?))
+    Ok((origin, objects(transfer)?))
 }
