@@ -22,7 +22,7 @@ pub fn build<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
         define_lazy(&intl, class.name, Attributes::HIDDEN, |ctx| class.build(ctx))?;
     }
     class::define_methods(&intl, &[("getCanonicalLocales", 1, |call| call.returns(arguments::locales(call, 0)?))])?;
-    define_unsupported(&intl, "Intl", &["DurationFormat", "supportedValuesOf", "v8BreakIterator"])?;
+    crate::surface::complete_namespace(&intl, "Intl")?;
     Ok(intl.into_value())
 }
 

@@ -79,11 +79,16 @@ impl Members {
         new_fallback(prototype, &resolve)
     }
 
-    /// Gives `object` those of these members that it lacks.
+    /// Gives `object` those of these members that it lacks. One that Chromium declares again is left to the parent.
     fn add_to(self, object: &Object<'_>) -> Result<()> {
-        let own = own_names(object)?;
-        let mut missing = self.holders.iter().flat_map(|holder| holder.names()).filter(|name| !own.contains(*name));
-        missing.try_for_each(|name| self.define(object, name).map(drop))
+        for name in self.holders.iter().flat_map(|holder| holder.names()) {
+            let is_there =
+                if name == "toString" { own_value(object, name).is_some() } else { object.contains_key(name)? };
+            if !is_there {
+                self.define(object, name)?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -131,6 +136,11 @@ pub fn complete<'js>(ctx: &Ctx<'js>, prototype: &Object<'js>) -> Result<()> {
     let name: String = class.get("name")?;
     Members::new(ctx, &name, Holder::at(&name)).add_to(&class)?;
     Members::new(ctx, usual_name(&name), Holder::at(&format!("{name}.prototype"))).add_to(prototype)
+}
+
+/// As [`complete`], for an object such as `Intl`.
+pub fn complete_namespace(namespace: &Object<'_>, name: &str) -> Result<()> {
+    Members::new(namespace.ctx(), name, Holder::at(name)).add_to(namespace)
 }
 
 /// What scripts call the one instance of an interface.

@@ -13,7 +13,9 @@ pub fn open(html: &str) -> (Page, [Fixture; 2]) {
 /// What a page's scripts log while it is parsed.
 fn logged_by(html: &str) -> Vec<String> {
     let (page, [main, _]) = open(html);
-    let main = main.with_file("/dir/d.js", "console.log('d')").with_file("/base/b.js", "console.log('b')");
+    let main = main
+        .with_file("http://a.test/dir/d.js", "console.log('d')")
+        .with_file("http://a.test/base/b.js", "console.log('b')");
     while page.parse_further() {}
     main.settle()
 }

@@ -7,31 +7,24 @@ use extsim_web::{Page, Scope};
 #[test]
 fn each_use_of_a_missing_feature_is_reported_by_name() {
     for (source, name) in [
-        ("indexedDB.open('a')", "indexedDB.open"),
+        ("speechSynthesis.speak()", "speechSynthesis.speak"),
+        ("new (class extends WebSocket {})", "WebSocket"),
+        (
+            "var speechSynthesis = speechSynthesis; var status = 1; speechSynthesis.speak(status)",
+            "speechSynthesis.speak",
+        ),
         ("document.startViewTransition()", "document.startViewTransition"),
-        ("document.appendChild()", "document.appendChild"),
         ("document.wasDiscarded", "document.wasDiscarded"),
-        ("document.cookie = 'a=b'", "document.cookie"),
         ("WebAssembly.instantiate()", "WebAssembly.instantiate"),
         ("new Intl.DurationFormat()", "Intl.DurationFormat"),
-        ("new (class extends HTMLElement {})", "HTMLElement"),
         ("Notification.permission", "Notification.permission"),
         ("navigator.geolocation.getCurrentPosition()", "navigator.geolocation.getCurrentPosition"),
-        ("innerWidth", "innerWidth"),
         ("new Date().toLocaleString([], { dayPeriod: 'long' })", "Date.prototype.toLocaleString with dayPeriod"),
         ("new Date().toTemporalInstant()", "Date.prototype.toTemporalInstant"),
         ("Intl.DateTimeFormat('th')", "Intl.DateTimeFormat with the calendar \"buddhist\""),
         ("Intl.DateTimeFormat().formatRange(0, 1)", "Intl.DateTimeFormat.prototype.formatRange"),
         ("const alias = RegExp; /(a)/.test('a') && alias.$1", "RegExp.$1"),
         ("var AudioContext = window.AudioContext || null; new AudioContext()", "AudioContext"),
-        ("var indexedDB = indexedDB; var status = 1; indexedDB.open(status)", "indexedDB.open"),
-        ("localStorage.getItem('a')", "localStorage.getItem"),
-        ("localStorage.theme", "localStorage"),
-        ("localStorage.theme = 'dark'", "localStorage"),
-        ("Object.keys(localStorage)", "localStorage"),
-        ("[...document.forms]", "document.forms"),
-        ("location = '/a'", "setting location"),
-        ("location.href = '/a'", "setting location.href"),
         (
             "new Intl.Segmenter('ja', { granularity: 'word' }).segment('今日')",
             "Intl.Segmenter for words in a script without spaces",
@@ -45,8 +38,8 @@ fn each_use_of_a_missing_feature_is_reported_by_name() {
 #[test]
 fn feature_tests_answer_as_in_chromium_and_report_nothing() {
     let lines = open("").1[0].run(
-        "console.log(typeof localStorage, typeof localStorage.getItem, 'body' in document, 'attachEvent' in document,
-           typeof importScripts, {} instanceof Element, Node.TEXT_NODE, onclick, indexedDB instanceof IDBFactory)",
+        "console.log(typeof speechSynthesis, typeof speechSynthesis.speak, 'body' in document, 'attachEvent' in document,
+           typeof importScripts, {} instanceof Element, Node.TEXT_NODE, onclick, speechSynthesis instanceof SpeechSynthesis)",
     );
     assert_eq!(lines, ["object function true false undefined false 3 null true"]);
 }
