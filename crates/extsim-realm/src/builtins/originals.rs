@@ -19,6 +19,7 @@ const PATHS: &[&str] = &[
     "Map.prototype.forEach",
     "Map.prototype.set",
     "Object",
+    "Object.freeze",
     "RangeError",
     "ReferenceError",
     "Set",

@@ -7,9 +7,9 @@ use crate::channels::Port;
 use crate::event::{MESSAGE_EVENT, NewEvent};
 use crate::fetch::Blob;
 use crate::idl::Arg;
-use extsim_realm::{Call, Snapshot};
+use extsim_realm::{Call, Snapshot, original};
 use rquickjs::atom::PredefinedAtom;
-use rquickjs::{IntoJs, Object, Result, Value};
+use rquickjs::{Function, Object, Result, Value};
 use std::rc::Rc;
 
 /// A value that belongs to no realm. Its objects are a flat list, so that it can have cycles, and so that neither
@@ -77,7 +77,8 @@ impl Serialized {
         let (message, ports) = (self.clone(), self.ports.clone());
         let event = NewEvent::of(&MESSAGE_EVENT, "message").with_lazy("data", move |ctx| message.restore(ctx));
         event.with_lazy("ports", move |ctx| {
-            ports.iter().map(|it| it.object(ctx)).collect::<Result<Vec<_>>>()?.into_js(ctx)
+            let ports = ports.iter().map(|port| port.object(ctx)).collect::<Result<Vec<_>>>()?;
+            original::<Function>(ctx, "Object.freeze")?.call((ports,))
         })
     }
 }

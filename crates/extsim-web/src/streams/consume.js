@@ -7,7 +7,8 @@ function startPipe(method, from, to, options) {
   const sink = writables.states.get(to);
   if (!sink) throw refusal("parameter 1 is not of type 'WritableStream'.");
   const { preventAbort, preventCancel, preventClose, signal } = options ?? {};
-  if (signal !== undefined && !streamNatives.isSignal(signal)) throw refusal("Failed to convert value to 'AbortSignal'.");
+  if (signal !== undefined && !streamNatives.isSignal(signal))
+    throw refusal("Failed to convert value to 'AbortSignal'.");
   const source = unlocked(from, method, "Cannot pipe a locked stream");
   if (sink.writer) throw refusal("Cannot pipe to a locked stream");
 
@@ -21,7 +22,7 @@ function startPipe(method, from, to, options) {
   async function end(action, ...errors) {
     if (isEnding) return;
     isEnding = true;
-    for (let awaited; sink?.isOpen && awaited !== lastWrite; ) await (awaited = lastWrite);
+    for (let awaited; sink?.isOpen && awaited !== lastWrite;) await (awaited = lastWrite);
     await attempt(action).catch((error) => errors.unshift(error));
     writer.release();
     reader.release();
@@ -29,17 +30,24 @@ function startPipe(method, from, to, options) {
     else result.resolve();
   }
   const abortSink = (/** @type {unknown} */ error) => preventAbort || sink.abort(error);
-  const cancelSource = (/** @type {unknown} */ error) => preventCancel || source.state !== "readable" || source.cancel(error);
+  const cancelSource = (/** @type {unknown} */ error) =>
+    preventCancel || source.state !== "readable" || source.cancel(error);
   const closeSink = () => {
     if (preventClose || sink.closing) return undefined;
     return sink.state === "errored" ? NativePromise.reject(sink.error) : sink.close();
   };
   const sinkFailed = (/** @type {unknown} */ error) => end(() => cancelSource(error), error);
 
-  if (signal) streamNatives.onAbort(signal, (error) => end(() => NativePromise.all([abortSink(error), cancelSource(error)]), error));
+  if (signal)
+    streamNatives.onAbort(signal, (error) =>
+      end(() => NativePromise.all([abortSink(error), cancelSource(error)]), error),
+    );
   if (sink.state === "errored" && source.state !== "errored") sinkFailed(sink.error);
   if (sink.closing && source.state === "readable") sinkFailed(new TypeError("Destination stream closed"));
-  reader.closed.promise.then(() => end(closeSink), (error) => end(() => abortSink(error), error));
+  reader.closed.promise.then(
+    () => end(closeSink),
+    (error) => end(() => abortSink(error), error),
+  );
   writer.closed.promise.catch(sinkFailed);
 
   function step() {
@@ -153,7 +161,8 @@ const bodyStreams = {
   },
   /** @param {unknown} stream */
   async readAll(stream) {
-    const [reader, chunks] = [new Reading(readables.of(stream)), []];
+    const reader = new Reading(readables.of(stream));
+    const chunks = [];
     for (let step = await reader.read(); !step.done; step = await reader.read()) {
       if (!(step.value instanceof Uint8Array)) throw new TypeError("Received non-Uint8Array chunk");
       chunks.push(step.value.slice());

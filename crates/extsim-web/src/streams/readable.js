@@ -182,36 +182,24 @@ class ReadableStream {
     const [cancel, pull, start] = ["cancel", "pull", "start"].map((name) => hookOf(source, name, "ReadableStream"));
     const type = source?.type;
     const isBytes = `${type}` === "bytes";
-    if (type !== undefined && !isBytes) throw new TypeError("Failed to construct 'ReadableStream': Invalid type is specified");
-    if (isBytes && source.autoAllocateChunkSize !== undefined) streamNatives.unsupported("ReadableStream({autoAllocateChunkSize})");
+    if (type !== undefined && !isBytes)
+      throw new TypeError("Failed to construct 'ReadableStream': Invalid type is specified");
+    if (isBytes && source.autoAllocateChunkSize !== undefined)
+      streamNatives.unsupported("ReadableStream({autoAllocateChunkSize})");
     const queuing = strategyOf(strategy, isBytes ? 0 : 1, "ReadableStream");
     if (isBytes) queuing.size = (/** @type {any} */ chunk) => chunk.byteLength;
     /** @type {unknown} */
     let controller;
     const begin = (/** @type {Readable} */ stream) => {
       stream.isBytes = isBytes;
-      controller = sourceControllers.create(isBytes ? ReadableByteStreamController : ReadableStreamDefaultController, stream);
+      controller = sourceControllers.create(
+        isBytes ? ReadableByteStreamController : ReadableStreamDefaultController,
+        stream,
+      );
       return start?.(controller);
     };
     readables.states.set(this, new Readable({ start: begin, pull: () => pull?.(controller), cancel }, queuing));
     streamNatives.brand(this, "ReadableStream");
-  }
-
-  /** @param {any} iterable */
-  static from(iterable) {
-    const awaited = async function* () {
-      yield* iterable;
-    };
-    if (typeof (iterable?.[Symbol.asyncIterator] ?? iterable?.[Symbol.iterator]) !== "function") {
-      throw cannotExecute("from", "ReadableStream", "The object must have a callable @@asyncIterator or @@iterator property.");
-    }
-    const iterator = iterable[Symbol.asyncIterator]?.() ?? awaited();
-    const pull = async (/** @type {Readable} */ stream) => {
-      const { done, value } = await iterator.next();
-      if (done) stream.close();
-      else stream.enqueue(value);
-    };
-    return new Readable({ pull, cancel: (reason) => iterator.return?.(reason) }, { highWaterMark: 0, size: () => 1 }).expose();
   }
 
   get locked() {
@@ -234,7 +222,8 @@ class ReadableStream {
   /** @param {any} pair @param {unknown} options */
   pipeThrough(pair, options = undefined) {
     const { readable, writable } = pair ?? {};
-    if (!readables.states.has(readable)) throw cannotExecute("pipeThrough", "ReadableStream", "parameter 1 is not of type 'ReadableWritablePair'.");
+    if (!readables.states.has(readable))
+      throw cannotExecute("pipeThrough", "ReadableStream", "parameter 1 is not of type 'ReadableWritablePair'.");
     startPipe("pipeThrough", this, writable, options).catch(ignore);
     return readable;
   }
@@ -253,7 +242,11 @@ class ReadableStream {
     return iterate(new Reading(readables.of(this)), !!options?.preventCancel);
   }
 }
-Object.defineProperty(ReadableStream.prototype, Symbol.asyncIterator, { value: ReadableStream.prototype.values, writable: true, configurable: true });
+Object.defineProperty(ReadableStream.prototype, Symbol.asyncIterator, {
+  value: ReadableStream.prototype.values,
+  writable: true,
+  configurable: true,
+});
 
 /** @param {unknown} object @param {string} method @param {string} refusal */
 function unlocked(object, method, refusal) {
@@ -327,7 +320,8 @@ const ReadableStreamDefaultController = controllerClass("ReadableStreamDefaultCo
 
 // A byte stream takes the buffer of each chunk for itself.
 const ReadableByteStreamController = controllerClass("ReadableByteStreamController", (chunk) => {
-  if (!ArrayBuffer.isView(chunk) || !chunk.byteLength) throw cannotExecute("enqueue", "ReadableByteStreamController", "chunk is empty");
+  if (!ArrayBuffer.isView(chunk) || !chunk.byteLength)
+    throw cannotExecute("enqueue", "ReadableByteStreamController", "chunk is empty");
   const { buffer, byteOffset, byteLength } = chunk;
   return new Uint8Array(/** @type {ArrayBuffer} */ (buffer).transfer(), byteOffset, byteLength);
 });

@@ -28,7 +28,8 @@ function attempt(action) {
 }
 
 /** @param {string} method @param {string} owner @param {string} detail */
-const cannotExecute = (method, owner, detail) => new TypeError(`Failed to execute '${method}' on '${owner}': ${detail}`);
+const cannotExecute = (method, owner, detail) =>
+  new TypeError(`Failed to execute '${method}' on '${owner}': ${detail}`);
 
 /** Ties the objects of a class to their hidden state. @template T */
 class Hidden {
@@ -78,7 +79,9 @@ class ChunkQueue {
   push(chunk, measured) {
     const size = Number(measured);
     if (!(size >= 0 && size < Infinity)) {
-      throw new RangeError("The return value of a queuing strategy's size function must be a finite, non-NaN, non-negative number");
+      throw new RangeError(
+        "The return value of a queuing strategy's size function must be a finite, non-NaN, non-negative number",
+      );
     }
     this.items.push({ chunk, size });
     this.total += size;

@@ -22,14 +22,29 @@ class Transforming {
         if (this.input.state === "erroring") throw this.input.error;
         await this.guard(() => transformer.transform(chunk, this));
       },
-      close: () => this.finish(() => transformer.flush?.(this), this.output, () => this.output.close()),
-      abort: (reason) => this.finish(() => cancel(reason), this.output, () => this.output.fail(reason)),
+      close: () =>
+        this.finish(
+          () => transformer.flush?.(this),
+          this.output,
+          () => this.output.close(),
+        ),
+      abort: (reason) =>
+        this.finish(
+          () => cancel(reason),
+          this.output,
+          () => this.output.fail(reason),
+        ),
     };
     /** @type {Source} */
     const source = {
       start,
       pull: () => this.relieve(),
-      cancel: (reason) => this.finish(() => cancel(reason), this.input, () => this.failInput(reason)),
+      cancel: (reason) =>
+        this.finish(
+          () => cancel(reason),
+          this.input,
+          () => this.failInput(reason),
+        ),
     };
     /** @type {Writable} */
     this.input = new Writable(sink, strategyOf(writing, 1, "TransformStream"));
@@ -64,7 +79,11 @@ class Transforming {
   /** @param {unknown} chunk */
   enqueue(chunk) {
     if (!this.output.isOpen) {
-      throw cannotExecute("enqueue", "TransformStreamDefaultController", "Cannot enqueue a chunk into a readable stream that is closed or has been requested to be closed");
+      throw cannotExecute(
+        "enqueue",
+        "TransformStreamDefaultController",
+        "Cannot enqueue a chunk into a readable stream that is closed or has been requested to be closed",
+      );
     }
     try {
       this.output.enqueue(chunk);
@@ -101,7 +120,9 @@ const transformControllers = new Hidden();
 class TransformStream {
   /** @param {any} transformer @param {unknown} writing @param {unknown} reading */
   constructor(transformer = undefined, writing = undefined, reading = undefined) {
-    const [cancel, flush, start, transform] = ["cancel", "flush", "start", "transform"].map((name) => hookOf(transformer, name, "TransformStream"));
+    const [cancel, flush, start, transform] = ["cancel", "flush", "start", "transform"].map((name) =>
+      hookOf(transformer, name, "TransformStream"),
+    );
     for (const name of ["readableType", "writableType"].filter((it) => transformer?.[it] !== undefined)) {
       throw new RangeError(`Failed to construct 'TransformStream': Invalid ${name} was specified`);
     }
@@ -188,7 +209,11 @@ class TextDecoderStream {
   /** @param {unknown} label @param {unknown} options */
   constructor(label = undefined, options = undefined) {
     const decoder = (this.#decoder = new streamNatives.TextDecoder(label, options));
-    becomeConverter(this, (chunk) => decoder.decode(bufferSource(chunk), { stream: true }), () => decoder.decode());
+    becomeConverter(
+      this,
+      (chunk) => decoder.decode(bufferSource(chunk), { stream: true }),
+      () => decoder.decode(),
+    );
   }
 
   get encoding() {

@@ -66,7 +66,11 @@ class Writable {
         this.queue.shift();
         this.updatePressure();
       };
-      this.afterSink(attempt(() => this.sink.write?.(this.queue.items[0].chunk)), written, write.reject);
+      this.afterSink(
+        attempt(() => this.sink.write?.(this.queue.items[0].chunk)),
+        written,
+        write.reject,
+      );
     } else if (closing) {
       const closed = () => {
         this.state = "closed";
@@ -76,7 +80,11 @@ class Writable {
         for (const waiting of [closing, this.aborting]) waiting?.reject(error);
         this.aborting = undefined;
       };
-      this.afterSink(attempt(() => this.sink.close?.()), closed, failed);
+      this.afterSink(
+        attempt(() => this.sink.close?.()),
+        closed,
+        failed,
+      );
     }
   }
 
@@ -105,7 +113,9 @@ class Writable {
       this.writer?.closed.reject(error);
     };
     if (aborting?.reachesSink) {
-      attempt(() => this.sink.abort?.(error)).then(() => aborting.resolve(), aborting.reject).then(finish);
+      attempt(() => this.sink.abort?.(error))
+        .then(() => aborting.resolve(), aborting.reject)
+        .then(finish);
     } else {
       aborting?.reject(error);
       finish();
@@ -115,7 +125,10 @@ class Writable {
   /** @param {unknown} chunk */
   write(chunk) {
     if (this.state.startsWith("error")) return NativePromise.reject(this.error);
-    if (!this.isOpen) return NativePromise.reject(new TypeError(`Cannot write to a ${this.state === "closed" ? "CLOSED" : "closing"} writable stream`));
+    if (!this.isOpen)
+      return NativePromise.reject(
+        new TypeError(`Cannot write to a ${this.state === "closed" ? "CLOSED" : "closing"} writable stream`),
+      );
     const write = deferred();
     this.writes.push(write);
     try {
@@ -163,7 +176,8 @@ class Writing {
 
   /** @param {Writable} stream */
   constructor(stream) {
-    if (stream.writer) throw cannotExecute("getWriter", "WritableStream", "Cannot create writer when WritableStream is locked");
+    if (stream.writer)
+      throw cannotExecute("getWriter", "WritableStream", "Cannot create writer when WritableStream is locked");
     /** @type {Writable | undefined} */
     this.stream = stream;
     stream.writer = this;
@@ -189,7 +203,9 @@ class Writing {
   release() {
     if (!this.stream) return;
     this.stream = this.stream.writer = undefined;
-    const error = new TypeError("This writable stream writer has been released and cannot be used to monitor the stream's state");
+    const error = new TypeError(
+      "This writable stream writer has been released and cannot be used to monitor the stream's state",
+    );
     this.spoil("ready", error);
     this.spoil("closed", error);
   }
@@ -205,8 +221,11 @@ const writings = new Hidden();
 class WritableStream {
   /** @param {any} sink @param {unknown} strategy */
   constructor(sink = undefined, strategy = undefined) {
-    const [abort, close, start, write] = ["abort", "close", "start", "write"].map((name) => hookOf(sink, name, "WritableStream"));
-    if (sink?.type !== undefined) throw new RangeError("Failed to construct 'WritableStream': Invalid type is specified");
+    const [abort, close, start, write] = ["abort", "close", "start", "write"].map((name) =>
+      hookOf(sink, name, "WritableStream"),
+    );
+    if (sink?.type !== undefined)
+      throw new RangeError("Failed to construct 'WritableStream': Invalid type is specified");
     /** @type {unknown} */
     let controller;
     /** @type {Sink} */

@@ -137,11 +137,12 @@ fn randomness_repeats_with_the_seed() {
 }
 
 #[test]
-fn streams_and_subtle_crypto_are_unsupported() {
+fn the_rest_of_streams_and_subtle_crypto_is_unsupported_by_name() {
     for (source, name) in [
-        ("new Response('a').body", "Response.body"),
-        ("new Blob().stream()", "Blob.stream"),
-        ("crypto.subtle.digest()", "crypto.subtle.digest"),
+        ("new Blob().stream().getReader({ mode: 'byob' })", "ReadableStreamBYOBReader"),
+        ("structuredClone(0, { transfer: [new WritableStream()] })", "transferring a WritableStream"),
+        ("crypto.subtle.generateKey('RSA-PSS', true, ['sign'])", "RSA-PSS in crypto.subtle"),
+        ("crypto.subtle.generateKey({ name: 'ECDSA', namedCurve: 'P-384' }, true, ['sign'])", "P-384 in crypto.subtle"),
     ] {
         assert_eq!(run(source), [format!("unsupported: {name}")]);
     }

@@ -6,3 +6,4 @@ mod pages;
 mod replay;
 mod scripting;
 mod support;
+mod web_apis;

@@ -122,8 +122,10 @@ fn finish(object: &Host<'_>, xhr: &Xhr, progress: Progress) -> Result<()> {
 
 fn fail(object: &Host<'_>, xhr: &Xhr, kind: &str) -> Result<()> {
     xhr.stop(object.object().ctx());
-    xhr.response.take();
-    let upload = xhr.uploading.take().map(|_| upload(object));
+    let is_waiting = xhr.response.take().is_none();
+    // Chromium tells `upload` of a failure even if there was no body.
+    xhr.uploading.take();
+    let upload = is_waiting.then(|| upload(object));
     xhr.change_state(object, DONE)?;
     for target in upload.iter().chain([object]) {
         [kind, "loadend"].iter().try_for_each(|kind| Progress::default().fire(target, kind))?;
