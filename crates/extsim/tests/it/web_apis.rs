@@ -79,17 +79,15 @@ fn an_offscreen_document_copies_only_by_command() {
             "worker.js",
             "chrome.offscreen.createDocument({ url: 'page.html', reasons: ['CLIPBOARD'], justification: 'Copy' })",
         ),
-        ("page.html", "<textarea>text</textarea><script src=page.js></script>"),
+        ("page.html", "<p>text</p><script src=page.js></script>"),
         (
             "page.js",
-            "const field = document.querySelector('textarea');
-             field.select();
-             const copied = document.execCommand('copy');
-             field.value = '';
-             console.log(copied, document.execCommand('paste'), field.value);
+            "getSelection().selectAllChildren(document.querySelector('p'));
+             addEventListener('paste', (event) => console.log(event.clipboardData.getData('text')));
+             console.log(document.execCommand('copy'), document.execCommand('paste'));
              navigator.clipboard.writeText('a').catch((error) => console.log(error.name))",
         ),
     ];
     let manifest = json!({ "permissions": ["clipboardRead", "offscreen"] });
-    assert_eq!(run(extension(manifest, &files), verbose(), &[], 1).logged(), ["true true text", "NotAllowedError"]);
+    assert_eq!(run(extension(manifest, &files), verbose(), &[], 1).logged(), ["text", "true true", "NotAllowedError"]);
 }

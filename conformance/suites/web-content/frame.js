@@ -1,0 +1,1 @@
+onmessage = ({ ports: [port] }) => (port.onmessage = ({ data }) => port.postMessage(`${data} in the frame`));
