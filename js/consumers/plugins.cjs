@@ -1,6 +1,7 @@
 // One plugin that uses every plugin subpath. `load` is the runner's own `require` or `import`.
 
 const assert = require("node:assert/strict");
+const { join } = require("node:path");
 
 const grants = ["backend.invoke", "settings.read"];
 const manifest = {
@@ -58,6 +59,24 @@ module.exports = (test, load) => {
     assert.equal(session.snapshot().events.at(-1).durationMs, 40);
     await scenario.dispose();
     scenario.assertClean();
+  });
+
+  test("loadPlugin isolates a plugin, whose results and errors are of the test's own realm", async () => {
+    const { PluginSdkError } = await load("extsim/plugin");
+    const { createScenarioHost, loadPlugin } = await load("extsim/plugin/testing");
+
+    const scenario = createScenarioHost({ grants, backends: { rates: { eur: 2 } }, start: 0 });
+    const plugin = await loadPlugin(join(__dirname, "isolated.mjs"), { maxSteps: 100_000 });
+    await scenario.host.activate(plugin);
+    const run = (command) => scenario.host.executeCommand("isolated", command, null);
+
+    const quote = run("quote");
+    await scenario.clock.advance(40);
+    assert.deepEqual(await quote, { at: 40, rates: [{ eur: 2 }], process: "undefined" });
+    await assert.rejects(run("spin"), (error) => error instanceof PluginSdkError && error.code === "budget_exceeded");
+    await scenario.dispose();
+    scenario.assertClean();
+    await assert.rejects(loadPlugin(join(__dirname, "missing.mjs")), (error) => error instanceof Error);
   });
 
   test("settings, secrets, job limits and the schemas have subpaths of their own", async () => {

@@ -1,5 +1,7 @@
 //! Where a test kit departs from Chromium on purpose.
 
+use extsim_package::Schemes;
+
 /// The rules that an embedder may relax. [`Policy::CHROMIUM`] relaxes none.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -12,6 +14,14 @@ pub struct Policy {
     pub reads_files: bool,
     /// Otherwise every request for a permission succeeds, and every grant can be given up.
     pub manifest_decides_grants: bool,
+    /// What an origin in a call of `permissions` may name.
+    pub permission_schemes: Schemes,
+    /// Otherwise `tabs.query` takes a title as it is, with no wildcards.
+    pub titles_are_patterns: bool,
+    /// Otherwise `tabs.getCurrent` gives code outside any tab the active tab of the current window.
+    pub current_tab_is_own: bool,
+    /// Otherwise an alarm is not held back by another that fired less than a second earlier.
+    pub batches_alarms: bool,
     /// Whether `storage.sync` counts writes by the minute and the hour.
     pub limits_write_rate: bool,
     /// The `unlimitedStorage` permission lifts it, if it is Chromium's.
@@ -26,6 +36,10 @@ impl Policy {
         checks_access: true,
         reads_files: true,
         manifest_decides_grants: true,
+        permission_schemes: Schemes::HOST_PERMISSIONS,
+        titles_are_patterns: true,
+        current_tab_is_own: true,
+        batches_alarms: true,
         limits_write_rate: true,
         local_quota: Quota { bytes: 10 << 20, ..Quota::NONE },
         session_quota: Quota { bytes: 10 << 20, ..Quota::NONE },

@@ -39,9 +39,19 @@ impl Clock {
 }
 
 impl Harness {
-    /// The browser's date, in milliseconds since 1970.
-    pub fn date(&self) -> f64 {
-        self.browser.settings().epoch_millis + self.clock.now().as_millis_f64()
+    /// The clock's date, in milliseconds since 1970. It started at `default_epoch`, unless the options give one.
+    pub fn date(&self, default_epoch: f64) -> f64 {
+        self.options.clock.epoch.unwrap_or(default_epoch) + self.clock.now().as_millis_f64()
+    }
+
+    /// Whether a call of this function needs [`Harness::set_tests_date`] first.
+    pub fn needs_tests_date(&self, function: &str) -> bool {
+        function == "alarms.create" && self.options.clock.epoch.is_none()
+    }
+
+    /// The code under test computes an alarm's `when` from a `Date` that this clock does not move.
+    pub fn set_tests_date(&mut self, date: f64) {
+        self.browser.date_alarms_from(date);
     }
 
     /// The deadline to give to [`Harness::step`] in order to move the clock this far.

@@ -77,8 +77,7 @@ impl Harness {
     /// unless the function waits for the clock.
     pub fn call<V>(&mut self, from: Option<&str>, function: &Function, call: Call<V>) -> Result<Started, Error> {
         let (from, name, mut args) = (self.caller(from)?, function.path(), call.args);
-        self.calls_made = self.calls_made.wrapping_add(1);
-        let id = CallId(self.calls_made);
+        let id = self.next_call();
         if call.callback.is_some() {
             self.with_callback.insert(id);
         }
@@ -92,6 +91,18 @@ impl Harness {
             self.tell(Input::Message { from, message: Upstream::Call { id, name, args } });
         }
         Ok(Started { call: id.0, returned })
+    }
+
+    /// Takes a call only to fail it.
+    pub fn refuse(&mut self, why: String) -> Started {
+        let call = self.next_call().0;
+        self.news.deliveries.push(Delivery::Reply { call, outcome: Outcome::Failed(why) });
+        Started { call, returned: None }
+    }
+
+    fn next_call(&mut self) -> CallId {
+        self.calls_made = self.calls_made.wrapping_add(1);
+        CallId(self.calls_made)
     }
 
     pub fn take_news(&mut self) -> News {

@@ -27,6 +27,7 @@ mod offscreen;
 mod options;
 mod registry;
 mod state;
+mod storage;
 pub mod surface;
 
 pub use channels::{ChannelNotice, ChannelRequest, PendingChannel};
@@ -36,6 +37,7 @@ pub use injection::{Injection, Script, ScriptTarget, UncheckedTarget};
 pub use news::{Delivery, News, Outcome};
 pub use options::{Options, Permissions};
 pub use registry::ContextSeed;
+pub use storage::{TestValue, refusal_to_store};
 
 /// Why the harness refused something that a test asked for.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -6,6 +6,8 @@ use extsim_package::{MatchPattern, Schemes};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+const PERMISSION_SCHEMES: Schemes = Schemes::WEB_AND_FILE;
+
 /// The options of `createBrowserHarness`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -20,7 +22,7 @@ pub struct Options {
     pub contexts: Vec<ContextSeed>,
     pub registered_content_scripts: Vec<Value>,
     storage: Storage,
-    clock: Clock,
+    pub(crate) clock: Clock,
 }
 
 /// A `permissions.Permissions`.
@@ -33,8 +35,8 @@ pub struct Permissions {
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Clock {
-    epoch: Option<f64>,
+pub(crate) struct Clock {
+    pub epoch: Option<f64>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -103,6 +105,10 @@ impl Options {
         policy.checks_access = false;
         policy.reads_files = false;
         policy.manifest_decides_grants = false;
+        policy.permission_schemes = PERMISSION_SCHEMES;
+        policy.titles_are_patterns = false;
+        policy.current_tab_is_own = false;
+        policy.batches_alarms = false;
         // The clock stands still unless a test moves it, so every write would fall in the same minute.
         policy.limits_write_rate = false;
         policy.local_quota = quotas.local.over(policy.local_quota);
@@ -120,7 +126,7 @@ impl Options {
 impl Permissions {
     pub(crate) fn grants(&self) -> Result<Grants, Error> {
         let parse = |origin: &String| {
-            MatchPattern::parse(origin, Schemes::HOST_PERMISSIONS)
+            MatchPattern::parse(origin, PERMISSION_SCHEMES)
                 .map_err(|error| Error(format!("Invalid value for origin pattern {origin}: {error}")))
         };
         let hosts = self.origins.iter().map(parse).collect::<Result<_, _>>()?;

@@ -2,7 +2,7 @@
 
 use crate::harness_values::{HostValue, Reader, Threw};
 use crate::wire::{Failure, parse, reply};
-use extsim_harness::{ChannelRequest, WindowSeed, surface};
+use extsim_harness::{ChannelRequest, WindowSeed, refusal_to_store, surface};
 use extsim_harness::{ContextSeed, DocumentSeed, Harness, Injection, Permissions, TabSeed, UncheckedTarget};
 use extsim_kernel::{Length, Time};
 use extsim_schema::{GuestValue, Refusal};
@@ -47,7 +47,8 @@ enum Command {
     PendingChannels(()),
     CloseChannels(Option<String>),
     FinishOffscreenChange(bool),
-    Date(()),
+    /// Takes the default epoch.
+    Date(f64),
     /// Answers with the deadline for `Step`.
     TimeIn(Value),
     Step(f64),
@@ -63,7 +64,7 @@ impl Command {
             Command::CreateContext(seed) => return Ok(harness.create_context(&seed)?),
             Command::Contexts(filter) => return Ok(harness.contexts(&filter).into()),
             Command::PendingChannels(()) => return Ok(json!(harness.pending_channels())),
-            Command::Date(()) => return Ok(harness.date().into()),
+            Command::Date(epoch) => return Ok(harness.date(epoch).into()),
             Command::TimeIn(length) => return Ok(harness.time_in(duration(length)?).as_millis_f64().into()),
             Command::Step(deadline) => return Ok(harness.step(Time::from_millis_f64(deadline))?.into()),
             Command::SetScheme(scheme) => harness.set_scheme(&scheme)?,
@@ -146,7 +147,18 @@ impl NativeHarness {
     pub fn call(&self, name: String, from: Option<String>, count: u32, reader: Reader) -> String {
         reply(|| {
             let function = function(&name)?;
-            let call = function.parse(&arguments(&reader, count)?).map_err(refused("TypeError"))?;
+            if self.with(|harness| Ok(harness.needs_tests_date(&name)))? {
+                let date = HostValue::date(&reader).map_err(|_| "Date.now() gave no number")?;
+                self.with(|harness| {
+                    harness.set_tests_date(date);
+                    Ok(())
+                })?;
+            }
+            let args = arguments(&reader, count)?;
+            if let Some(why) = refusal_to_store(&name, &args).map_err(refused("TypeError"))? {
+                return self.with_news(|harness| Ok(json!(harness.refuse(why))));
+            }
+            let call = function.parse(&args).map_err(refused("TypeError"))?;
             self.with_news(|harness| Ok(json!(harness.call(from.as_deref(), function, call)?)))
         })
     }

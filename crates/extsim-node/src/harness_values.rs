@@ -3,6 +3,7 @@
 //! They stay in a table on the JavaScript side. So a getter's exception reaches the test as the value that it was, and
 //! no object is judged by the classes of the wrong realm.
 
+use extsim_harness::TestValue;
 use extsim_schema::{GuestValue, Shape};
 use napi::bindgen_prelude::{FnArgs, Function};
 use serde::Deserialize;
@@ -45,9 +46,28 @@ impl<'a> HostValue<'a> {
         (0..count).map(|index| list.item(index)).collect()
     }
 
+    /// The test's `Date.now()`.
+    pub fn date(reader: &'a Reader<'a>) -> Result<f64, Threw> {
+        HostValue { reader, place: 0, shape: Shape::Undefined }.read("date", "")
+    }
+
     fn read<T: DeserializeOwned>(&self, operation: &'static str, key: &str) -> Result<T, Threw> {
         let answer = self.reader.call((operation, self.place, key.to_owned()).into());
         answer.ok().flatten().and_then(|json| serde_json::from_str(&json).ok()).ok_or(Threw)
+    }
+}
+
+impl TestValue for HostValue<'_> {
+    fn identity(&self) -> u32 {
+        self.place
+    }
+
+    fn is_bigint(&self) -> Result<bool, Threw> {
+        self.read("isBigInt", "")
+    }
+
+    fn first_accessor(&self) -> Result<Option<String>, Threw> {
+        self.read("firstAccessor", "")
     }
 }
 

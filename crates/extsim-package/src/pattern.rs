@@ -17,6 +17,8 @@ impl Schemes {
     pub const WEB: Self = Self(0b11);
     /// `file`.
     pub const FILE: Self = Self(1 << 2);
+    /// `http`, `https` and `file`.
+    pub const WEB_AND_FILE: Self = Self(0b111);
     /// `chrome-extension`.
     pub const EXTENSION: Self = Self(1 << 6);
     /// What a content script can match: `http`, `https`, `file` and `ftp`.

@@ -8,7 +8,7 @@ use extsim_realm::rquickjs::{self, Ctx, Function, Value};
 use extsim_realm::{ErrorKind, Script, checkpoint, throw, to_string};
 use extsim_schema::{MAX_SIZE, Refusal};
 use extsim_web::{on_awaited, strict_result};
-use serde_json::Value as Json;
+use serde_json::value::RawValue;
 use std::sync::Arc;
 
 /// A function with its arguments, or classic scripts.
@@ -88,7 +88,7 @@ struct Reply {
 impl Reply {
     fn answer(&self, settled: Result<Value<'_>, Value<'_>>) -> Answer {
         let mut exceptions = self.exceptions.clone();
-        let result = settled.map_err(|thrown| exceptions.push(exception(&thrown))).map_or(Ok(Json::Null), encode);
+        let result = settled.map_err(|thrown| exceptions.push(exception(&thrown))).map_or(Ok(Box::default()), encode);
         match exceptions.iter().find_map(|exception| coverage::diagnose(exception, &self.counters)) {
             Some(error) => Answer { call: self.call, exceptions: Vec::new(), result: Err(error) },
             None => Answer { call: self.call, exceptions, result },
@@ -96,13 +96,14 @@ impl Reply {
     }
 }
 
-fn encode(value: Value<'_>) -> Result<Json, Error> {
+fn encode(value: Value<'_>) -> Result<Box<RawValue>, Error> {
     let ctx = value.ctx().clone();
-    strict_result(value).map_err(|refusal| match refusal {
+    let text = strict_result(value).map_err(|refusal| match refusal {
         Refusal::Invalid(message) => Error::new(message),
         Refusal::Threw(_) => Error::new(format_args!("reading the result threw {}", text_of(&ctx.catch()))),
         _ => Error::new(format_args!("the result is larger than the limit of {} MiB", MAX_SIZE >> 20)),
-    })
+    })?;
+    RawValue::from_string(text).map_err(Error::new)
 }
 
 fn exception(thrown: &Value<'_>) -> Exception {

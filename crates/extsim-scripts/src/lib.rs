@@ -16,7 +16,7 @@
 //! runtime.start_advance(20.0)?;
 //! let report = runtime.step()?.expect("the timer finished a call");
 //! runtime.stop_clock();
-//! assert_eq!(report.finished[0].result, Ok(json!(70)));
+//! assert_eq!(report.finished[0].result.as_ref().unwrap().get(), "70");
 //! # Ok::<(), extsim_scripts::Error>(())
 //! ```
 

@@ -3,7 +3,7 @@
 use crate::{Error, Place};
 use extsim_kernel::Level;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 /// Counts the calls that a runtime has accepted, from 1.
 pub type CallId = u32;
@@ -41,8 +41,8 @@ pub struct Answer {
     pub call: CallId,
     /// One at most for a function, and for each file.
     pub exceptions: Vec<Exception>,
-    /// Null after an exception.
-    pub result: Result<Value, Error>,
+    /// JSON text, which keeps a lone surrogate. Null after an exception.
+    pub result: Result<Box<RawValue>, Error>,
 }
 
 /// What an injected script threw, or why its promise was rejected.

@@ -37,7 +37,7 @@ proptest! {
     fn json_data_comes_back_unchanged(value in data()) {
         let identity = Injection::function("it => it", &json!([value]).to_string()).unwrap();
         let mut report = Executor::new(options(json!({}))).execute(&identity, None, None).unwrap();
-        prop_assert_eq!(report.finished.remove(0).result, Ok(value));
+        prop_assert_eq!(serde_json::from_str::<Value>(report.finished.remove(0).result.unwrap().get()).unwrap(), value);
     }
 
     #[test]

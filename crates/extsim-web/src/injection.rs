@@ -8,7 +8,7 @@ use crate::{Guest, host, report_exception};
 use extsim_browser::protocol::ApiError;
 use extsim_kernel::Event;
 use extsim_realm::describe;
-use extsim_schema::{MAX_SIZE, Refusal, script_result, strict_script_result};
+use extsim_schema::{MAX_SIZE, Refusal, script_result};
 use rquickjs::{Ctx, Error, Value};
 use serde_json::Value as Json;
 use std::rc::Rc;
@@ -43,11 +43,6 @@ impl Guest {
         }
         done(Ok(Json::Null));
     }
-}
-
-/// A script's result as JSON, by [`strict_script_result`].
-pub fn strict_result(value: Value<'_>) -> Result<Json, Refusal<Error>> {
-    strict_script_result(&value::Guest(value))
 }
 
 fn not_simulated(thrown: &Value<'_>) -> Option<ApiError> {

@@ -4,7 +4,7 @@ import { createDiagnosticSession, profileHost } from "extsim/plugin/diagnostics"
 import { JOB_LIMITS } from "extsim/plugin/jobs";
 import { createSecretResolver } from "extsim/plugin/secrets";
 import { createSettingsStore } from "extsim/plugin/settings";
-import { createScenarioHost, createTestClock } from "extsim/plugin/testing";
+import { createScenarioHost, createTestClock, loadPlugin } from "extsim/plugin/testing";
 
 declare const manifest: PluginManifest;
 
@@ -30,6 +30,10 @@ await profileHost(host, createDiagnosticSession({ enabled: true })).activate(plu
 
 const scenario = createScenarioHost({ files: { "a.txt": "text" }, jobs: true });
 scenario.faults.enqueue({ operation: "file.read", kind: "delay", delayMs: JOB_LIMITS.defaultTimeoutMs });
+
+await scenario.host.activate(await loadPlugin("plugin.mjs", { seed: 7, maxSteps: 1e6 }));
+// @ts-expect-error: a seed is a number
+await loadPlugin("plugin.mjs", { seed: "7" });
 
 export function explain(error: unknown): string | boolean {
   if (error instanceof DataValidationError) return error.path;

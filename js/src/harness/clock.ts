@@ -15,9 +15,12 @@ export interface BrowserClock {
 
 export function createClock(driver: Driver): BrowserClock & { reset(): void } {
   let running: object | undefined;
+  // Read on first use, since a test may install its fake timers after it has made the harness.
+  let defaultEpoch: number | undefined;
 
   function* steps(duration: BrowserDuration): Generator<void> {
     if (running) throw new Error("A clock advance is already in progress.");
+    defaultEpoch ??= Date.now();
     const deadline = driver.run<number>("timeIn", duration);
     const run = (running = {});
     try {
@@ -29,7 +32,7 @@ export function createClock(driver: Driver): BrowserClock & { reset(): void } {
 
   return {
     get now() {
-      return driver.run<number>("date");
+      return driver.run<number>("date", (defaultEpoch ??= Date.now()));
     },
     advance: (duration) => void Array.from(steps(duration)),
     async advanceAsync(duration) {

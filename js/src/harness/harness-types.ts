@@ -47,7 +47,7 @@ export interface BrowserHarnessOptions {
   /** Each is a `scripting.RegisteredContentScript`. They are listed, and never run. */
   registeredContentScripts?: readonly object[];
   storage?: BrowserStorageOptions;
-  /** `epoch` is the browser's first date, in milliseconds since 1970. Default: the start of 2026, UTC. */
+  /** `epoch` is the clock's first date, in milliseconds since 1970. Without it, alarms are dated by your `Date.now()`. */
   clock?: { epoch?: number };
 }
 

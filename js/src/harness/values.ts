@@ -14,6 +14,9 @@ const OPERATIONS = {
   bytes: (value: ArrayBuffer | ArrayBufferView) => [
     ...(ArrayBuffer.isView(value) ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength) : new Uint8Array(value)),
   ],
+  date: () => Date.now(),
+  isBigInt: (value: unknown) => typeof value === "bigint",
+  firstAccessor: (value: object) => Object.keys(value).find((key) => !("value" in Object.getOwnPropertyDescriptor(value, key)!)),
   isInstanceOf(value: object | null, name: string) {
     while (value && value.constructor?.name !== name) value = Object.getPrototypeOf(value);
     return value !== null;

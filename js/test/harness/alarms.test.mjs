@@ -22,8 +22,36 @@ test("advance fires each alarm at its own time, the last instant included", () =
   assert.equal(clock.now, 1_800_000);
 });
 
-test("the clock starts on a fixed date", () => {
-  assert.equal(createBrowserHarness().clock.now, Date.UTC(2026, 0, 1));
+test("with no epoch, an alarm's date counts from the test's Date.now(), however far the clock has moved", async (t) => {
+  let date = 5_000_000;
+  t.mock.method(Date, "now", () => date);
+  const harness = createBrowserHarness();
+  const { clock, chrome: { alarms } } = harness;
+  const fired = [];
+  alarms.onAlarm.addListener(({ name, scheduledTime }) => fired.push([name, scheduledTime]));
+
+  clock.advance("1h");
+  date += 7;
+  await alarms.create("when", { when: Date.now() + 1000 });
+  await alarms.create("period", { periodInMinutes: 1 });
+  clock.advance(999);
+  assert.deepEqual(fired, []);
+  clock.advance(1);
+  assert.deepEqual(fired, [["when", date + 1000]]);
+  clock.advance(119_000);
+  assert.deepEqual(fired.slice(1), [["period", date + 60_000], ["period", date + 120_000]]);
+  assert.equal(clock.now, 5_000_000 + 3_720_000);
+  harness.reset();
+  assert.equal(clock.now, 5_000_000);
+});
+
+test("with an epoch, an alarm's date is the clock's, and one alarm does not hold back the next", async () => {
+  const { alarms, clock, fired } = setUp();
+  clock.advance(500);
+  await alarms.create("first", { when: 1000 });
+  await alarms.create("second", { when: 1001 });
+  clock.advance(501);
+  assert.deepEqual(fired, [["first", 1000], ["second", 1001]]);
 });
 
 test("advanceAsync lets an async listener set the next alarm in time", async () => {

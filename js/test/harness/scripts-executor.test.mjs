@@ -73,6 +73,10 @@ test("H38 shared, prototype-free and other realms' objects are data", async () =
   assert.deepEqual(await fresh({ globals }).run("() => value"), [{ a: null }, { a: null }, { b: [true] }]);
 });
 
+test("H37 the copy of a global keeps the sign of zero", async () => {
+  assert.equal(await fresh({ globals: { zero: -0 } }).run("() => Object.is(zero, -0)"), true);
+});
+
 test("H38 a non-dictionary or an intrinsic's name fails at execution", async () => {
   for (const globals of [null, [], "text", () => 1, () => undefined, async () => ({})]) {
     await assert.rejects(fresh({ globals }).run(() => 1), /globals must be a dictionary/);

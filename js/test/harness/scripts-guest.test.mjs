@@ -114,6 +114,11 @@ for (const [kind, make] of BOTH) {
       assert.equal(JSON.stringify(result), `${text}"watched":[1,2],"__proto__":9007199254740992}`);
     });
 
+    test("H33 strings and keys come back exactly, lone surrogates included", async () => {
+      const odd = () => ({ "\ud800": "a\udc00\ufffd", "\ud801": ["😀"[0], "😀"], "\ufffd": 1, '"\0\\': '"\0\\', 7: "" });
+      assert.deepEqual(await make().run(odd), odd());
+    });
+
     test("H33 a branded object, a throwing getter and too much depth or size are refused", async () => {
       const { run, errors } = make();
       for (const value of ["Map()", "Set()", "Error()", "Uint8Array(1)", "ArrayBuffer(1)", "Promise(() => {})"]) {

@@ -53,12 +53,33 @@ test("H70 the option gives data and quotas, and a refused write changes nothing"
   assert.deepEqual([harness.storage.local.data, harness.storage.managed.data], [{ a: 1 }, { locked: true }]);
 });
 
-test("H70 a cycle, a BigInt and a getter are stored as Chromium stores them", async () => {
+test("H70 a cycle, a BigInt or an accessor refuses the whole write, and no getter runs", async () => {
   const harness = createBrowserHarness();
-  const cycle = {};
-  cycle.self = cycle;
-  await harness.chrome.storage.local.set({ cycle, big: 1n, get computed() { return 1; } });
-  assert.deepEqual(harness.storage.local.data, { cycle: { self: null }, computed: 1 });
+  const { runtime, storage } = harness.chrome;
+  const heard = record(storage, "onChanged");
+  const cycle = { list: [] };
+  cycle.list.push(cycle);
+  for (const area of ["local", "session", "sync"]) {
+    await assert.rejects(storage[area].set({ a: 1, cycle }), /a cycle .* at "cycle.list.0"/);
+    await assert.rejects(storage[area].set({ a: 1, deep: [{ big: 1n }] }), /a BigInt at "deep.0.big"/);
+    await assert.rejects(storage[area].set({ a: 1, get lazy() { return heard.push("ran"); } }), /an accessor at "lazy"/);
+    assert.deepEqual(harness.storage[area].data, {});
+  }
+  storage.local.set({ big: 1n }, () => heard.push(runtime.lastError.message));
+  assert.deepEqual(heard, ['storage.local.set: cannot serialize a BigInt at "big"']);
+
+  const shared = { n: 1 };
+  await storage.local.set({ a: shared, b: [shared] });
+  assert.deepEqual(harness.storage.local.data, { a: shared, b: [shared] });
+});
+
+test("H70 every quota of every area says quota exceeded", async () => {
+  for (const area of ["local", "session", "sync"]) {
+    for (const limit of ["maxBytes", "maxBytesPerItem", "maxItems"]) {
+      const { storage } = createBrowserHarness({ storage: { quotas: { [area]: { [limit]: 1 } } } }).chrome;
+      await assert.rejects(storage[area].set({ a: "x".repeat(99), b: 1 }), /quota exceeded/);
+    }
+  }
 });
 
 test("H70 writes, events and callbacks are synchronous", () => {
@@ -107,6 +128,29 @@ test("H73 changes emit what changed, except by set, and remove takes exact entri
     ["onRemoved", { permissions: ["alarms"], origins: [] }],
   ]);
   assert.equal(await permissions.contains({ permissions: ["menus"] }), true);
+});
+
+test("H73 request grants any name, and patterns cover only http, https and file", async () => {
+  const { permissions } = createBrowserHarness().chrome;
+  assert.equal(await permissions.contains({ permissions: ["menus"] }), false);
+  assert.equal(await permissions.request({ permissions: ["menus"], origins: ["<all_urls>"] }), true);
+  assert.equal(await permissions.contains({ permissions: ["menus"], origins: ["*://a.test/*", "file:///*"] }), true);
+  await assert.rejects(permissions.contains({ origins: ["ftp://a.test/*"] }), /Invalid value for origin pattern/);
+  assert.throws(() => createBrowserHarness({ permissions: { origins: ["wss://a.test/*"] } }), /origin pattern/);
+});
+
+test("H74 getCurrent gives the active tab of the current window, and query takes a title literally", async () => {
+  const { tabs, windows } = createBrowserHarness().chrome;
+  assert.equal(await tabs.getCurrent(), undefined);
+  const [first] = (await windows.create({ url: "https://a.test/" })).tabs;
+  await tabs.create({ active: false });
+  assert.equal((await tabs.getCurrent()).id, first.id);
+  const [second] = (await windows.create({ url: "https://b.test/" })).tabs;
+  assert.equal((await tabs.getCurrent()).id, second.id);
+
+  const titled = ["What?", "Whats", "*"].map((title, id) => createTabFixture({ id, title }));
+  const { query } = createBrowserHarness({ tabs: titled }).chrome.tabs;
+  assert.deepEqual([ids(await query({ title: "What?" })), ids(await query({ title: "*" }))], [[0], [2]]);
 });
 
 test("H74 a seeded tab or window reads as its record did, but for what changes", async () => {

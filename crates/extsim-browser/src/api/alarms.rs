@@ -32,6 +32,8 @@ struct Alarms {
     /// Oldest first.
     list: Vec<Alarm>,
     next_poll: Option<(Time, WakeupId)>,
+    /// What `Date.now()` gives the code that creates alarms, if it does not follow the browser's clock.
+    callers_date: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -42,6 +44,22 @@ struct Alarm {
     period_in_minutes: Option<f64>,
     persist_across_sessions: bool,
     scheduled_time: f64,
+    /// How far its creator's date was ahead of the browser's.
+    #[serde(skip)]
+    skew: f64,
+}
+
+impl Alarm {
+    fn due(&self, browser: &Browser) -> Time {
+        browser.time_of(self.scheduled_time - self.skew)
+    }
+}
+
+impl Browser {
+    /// Makes the dates of new alarms count from `date`, for an embedder whose code has a `Date` of its own.
+    pub fn date_alarms_from(&mut self, date: f64) {
+        self.state::<Alarms>().callers_date = Some(date);
+    }
 }
 
 #[derive(Deserialize)]
@@ -69,11 +87,12 @@ fn create(browser: &mut Browser, call: &Call) -> Reply {
             format!("Alarm name size is {size} bytes which exceeds the limit of {MAX_NAME_BYTES} bytes.").into()
         );
     }
+    let date = browser.state::<Alarms>().callers_date.unwrap_or(browser.date());
     let scheduled_time = match (info.when, info.delay_in_minutes, info.period_in_minutes) {
         (Some(_), Some(_), _) => return Err("Cannot set both when and delayInMinutes.".into()),
         (None, None, None) => return Err("Must set at least one of when, delayInMinutes, or periodInMinutes.".into()),
         (Some(when), ..) => when,
-        (_, Some(minutes), _) | (.., Some(minutes)) => browser.date() + minutes * MILLIS_PER_MINUTE,
+        (_, Some(minutes), _) | (.., Some(minutes)) => date + minutes * MILLIS_PER_MINUTE,
     };
     for (what, minutes) in [("delay", info.delay_in_minutes), ("period", info.period_in_minutes)] {
         if minutes.is_some_and(|minutes| minutes < PACKED_MINIMUM_MINUTES) {
@@ -85,15 +104,17 @@ fn create(browser: &mut Browser, call: &Call) -> Reply {
         }
     }
 
-    let due = browser.time_of(scheduled_time).max(browser.now);
-    let alarms = browser.state::<Alarms>();
-    alarms.list.retain(|alarm| alarm.name != name);
-    alarms.list.push(Alarm {
+    let alarm = Alarm {
         name,
         period_in_minutes: info.period_in_minutes,
         persist_across_sessions: info.persist_across_sessions.unwrap_or(true),
         scheduled_time,
-    });
+        skew: date - browser.date(),
+    };
+    let due = alarm.due(browser).max(browser.now);
+    let alarms = browser.state::<Alarms>();
+    alarms.list.retain(|other| other.name != alarm.name);
+    alarms.list.push(alarm);
     if alarms.next_poll.is_none_or(|(time, _)| due < time) {
         poll_at(browser, Some(due));
     }
@@ -140,21 +161,24 @@ fn poll(browser: &mut Browser) {
     let mut list = std::mem::take(&mut browser.state::<Alarms>().list);
     let mut fired = Vec::new();
     list.retain_mut(|alarm| {
-        if browser.time_of(alarm.scheduled_time) > browser.now {
+        if alarm.due(browser) > browser.now {
             return true;
         }
         fired.push(json!(alarm));
         let Some(period) = alarm.period_in_minutes.map(|minutes| minutes * MILLIS_PER_MINUTE) else { return false };
         // A period too short to move the date leaves the alarm due at every poll.
         if alarm.scheduled_time + period > alarm.scheduled_time {
-            let missed = ((browser.date() - alarm.scheduled_time) / period).floor().max(0.0);
+            let missed = ((browser.date() + alarm.skew - alarm.scheduled_time) / period).floor().max(0.0);
             alarm.scheduled_time += period * (missed + 1.0);
         }
         true
     });
-    let soonest = list.iter().map(|alarm| browser.time_of(alarm.scheduled_time)).min();
+    let is_held_back =
+        |alarm: &Alarm| browser.settings.policy.batches_alarms || fired.iter().any(|fired| fired["name"] == alarm.name);
+    let gap = |alarm| if is_held_back(alarm) { POLL_GAP } else { Duration::ZERO };
+    let soonest = list.iter().map(|alarm| alarm.due(browser).max(browser.now + gap(alarm))).min();
     browser.state::<Alarms>().list = list;
-    poll_at(browser, soonest.map(|time| time.max(browser.now + POLL_GAP)));
+    poll_at(browser, soonest);
     for alarm in fired.into_iter().rev() {
         browser.emit("alarms.onAlarm", vec![alarm]);
     }

@@ -35,13 +35,18 @@ impl<'a> Asked<'a> {
         }
         let given: Given = call.parse(0)?;
         let names = given.permissions.unwrap_or_default();
-        let is_known = |name| extsim_schema::is_known_permission(name) || browser.grants.has_permission(name);
+        let policy = browser.settings.policy;
+        let is_known = |name| {
+            !policy.manifest_decides_grants
+                || extsim_schema::is_known_permission(name)
+                || browser.grants.has_permission(name)
+        };
         if let Some(name) = names.iter().find(|name| !is_known(name)) {
             return Err(format!("'{name}' is not a recognized permission.").into());
         }
         let origins = given.origins.into_iter().flatten().map(|origin| {
             // The browser's own pages can be asked about, though no extension is granted them.
-            let schemes = if origin.starts_with("chrome:") { Schemes::ALL } else { Schemes::HOST_PERMISSIONS };
+            let schemes = if origin.starts_with("chrome:") { Schemes::ALL } else { policy.permission_schemes };
             MatchPattern::parse(origin, schemes)
                 .map_err(|error| format!("Invalid value for origin pattern {origin}: {error}"))
         });

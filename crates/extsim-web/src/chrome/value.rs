@@ -20,7 +20,7 @@ pub(crate) fn guests<'js>(values: &[Value<'js>]) -> Vec<Guest<'js>> {
 }
 
 impl<'js> Guest<'js> {
-    fn object(&self) -> Result<Object<'js>> {
+    pub(crate) fn object(&self) -> Result<Object<'js>> {
         charge(self.0.ctx(), 1)?;
         self.0.get()
     }

@@ -15,7 +15,7 @@ export function outline(root: unknown): string {
 
 function describe(value: unknown, indexOf: (member: unknown) => number): Node {
   if (value === null || typeof value === "string" || typeof value === "boolean" || Number.isFinite(value)) {
-    return { json: JSON.stringify(value) };
+    return { json: Object.is(value, -0) ? "-0" : JSON.stringify(value) };
   }
   if (typeof value !== "object") {
     return { other: value === undefined || typeof value === "number" ? String(value) : `a ${typeof value}` };

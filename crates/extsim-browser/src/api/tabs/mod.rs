@@ -97,7 +97,9 @@ fn get(browser: &mut Browser, call: &Call) -> Reply {
 }
 
 fn get_current(browser: &mut Browser, call: &Call) -> Reply {
-    Ok(browser.tab_of(call.from).map_or(Answer::NOTHING, |id| browser.tab_json(id).into()))
+    let active = || browser.strip.windows[&browser.current_window(call.from).ok()?].active;
+    let tab = browser.tab_of(call.from).or_else(|| active().filter(|_| !browser.settings.policy.current_tab_is_own));
+    Ok(tab.map_or(Answer::NOTHING, |id| browser.tab_json(id).into()))
 }
 
 fn create(browser: &mut Browser, call: &Call) -> Reply {

@@ -41,14 +41,17 @@ pub(super) fn query(browser: &mut Browser, call: &Call) -> Reply {
     let parse =
         |text: &String| MatchPattern::parse(text, Schemes::ALL).map_err(|_| format!("Invalid url pattern '{text}'"));
     let patterns = query.url.iter().flat_map(OneOrMany::as_slice).map(parse).collect::<Result<Vec<_>, _>>()?;
-    let title = query.title.as_deref().filter(|title| !title.is_empty()).map(WildMatch::new);
+    let title = query.title.as_deref().filter(|title| !title.is_empty());
+    let title_pattern = title.filter(|_| browser.settings.policy.titles_are_patterns).map(WildMatch::new);
+    let has_title =
+        |tab: &Tab, title| title_pattern.as_ref().map_or(tab.title() == title, |it| it.matches(tab.title()));
     let has_url = |tab: &Tab| {
         let url = tab.url().or(tab.pending.as_ref().map(|pending| &pending.url));
         url.is_some_and(|url| browser.may_see(Some(url)) && patterns.iter().any(|pattern| pattern.matches(url)))
     };
     let is_wanted = |tab: &Tab| {
         query.muted.is_none_or(|is_muted| is_muted == tab.is_muted.unwrap_or(false))
-            && title.as_ref().is_none_or(|title| browser.may_see(tab.url()) && title.matches(tab.title()))
+            && title.is_none_or(|title| browser.may_see(tab.url()) && has_title(tab, title))
             && (patterns.is_empty() || has_url(tab))
     };
     let has_fields = |tab: &Value| {
