@@ -38,6 +38,7 @@ impl Engine {
             problems: RefCell::default(),
             closing: RefCell::default(),
             panic: Cell::default(),
+            after_microtasks: RefCell::default(),
             in_task: Cell::default(),
             freeing: Cell::default(),
             js_depth: Cell::default(),
@@ -90,6 +91,7 @@ pub(crate) struct Core {
     /// Realms dropped during a task. Jobs do not keep their context alive, so these wait for the queue to empty.
     pub closing: RefCell<Vec<raw::Context>>,
     pub panic: Cell<Option<Box<dyn Any + Send>>>,
+    after_microtasks: RefCell<Vec<Box<dyn FnOnce()>>>,
     in_task: Cell<bool>,
     freeing: Cell<bool>,
     /// How many native calls and microtasks are running. At zero, the JavaScript stack is empty.
@@ -153,6 +155,7 @@ impl Core {
             self.runtime.run_job(problem::report);
         }
         self.js_depth.set(self.js_depth.get() - 1);
+        self.after_microtasks.take().into_iter().for_each(|work| work());
     }
 
     /// Runs `free` unless a task is running, or a destructor has led back here.
@@ -193,6 +196,11 @@ pub fn checkpoint(ctx: &Ctx<'_>) {
     if core.js_depth.get() == 0 {
         core.drain();
     }
+}
+
+/// Calls `work` when the microtask queue next runs empty. It must not run scripts.
+pub fn after_microtasks(ctx: &Ctx<'_>, work: impl FnOnce() + 'static) {
+    Core::of(ctx).after_microtasks.borrow_mut().push(Box::new(work));
 }
 
 /// Counts work that native code does for a script against the task's steps. Fails once a limit is exceeded.

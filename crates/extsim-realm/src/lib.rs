@@ -72,7 +72,7 @@ pub use builtins::{join_once, new_date, now, original, with_date_prototype};
 pub use call::{Call, Native, closure, closure_with, function};
 pub use code::{BUILT_IN, Chunk, Script, compile_script, run_script};
 pub use convert::{ErrorKind, new_error, throw, to_boolean, to_number, to_string};
-pub use engine::{Dead, Engine, charge, checkpoint};
+pub use engine::{Dead, Engine, after_microtasks, charge, checkpoint};
 pub use interface::{Interface, Member, define_members};
 pub use kept::Kept;
 pub use lazy::define_lazy;

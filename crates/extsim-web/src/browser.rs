@@ -22,14 +22,20 @@ pub(crate) fn tell(
     name: &'static str,
     work: impl FnOnce(&mut Browser, ContextId) + 'static,
 ) -> Result<()> {
-    send(
-        ctx,
-        name,
-        Box::new(|browser, caller| {
-            work(browser, caller);
-            None
-        }),
-    )
+    if tell_through(&*host(ctx), name, work) { Ok(()) } else { Err(unsupported(ctx, name)) }
+}
+
+/// As [`tell`], where there is no realm at hand. Says whether there is a browser.
+pub(crate) fn tell_through(
+    host: &dyn crate::Host,
+    name: &'static str,
+    work: impl FnOnce(&mut Browser, ContextId) + 'static,
+) -> bool {
+    let errand: Errand = Box::new(|browser, caller| {
+        work(browser, caller);
+        None
+    });
+    host.send_errand(name, errand)
 }
 
 /// As [`tell`], and gives a promise. After the hop back, what `finish` makes of the answer settles it.
@@ -44,11 +50,7 @@ pub(crate) fn ask<'js, T: 'static>(
         let answer = work(browser, caller);
         Some(Box::new(move |ctx| pending.settle(ctx, finish(ctx, answer))))
     });
-    send(ctx, name, errand).map(|()| promise)
-}
-
-fn send(ctx: &Ctx<'_>, name: &'static str, errand: Errand) -> Result<()> {
-    if host(ctx).send_errand(name, errand) { Ok(()) } else { Err(unsupported(ctx, name)) }
+    if host(ctx).send_errand(name, errand) { Ok(promise) } else { Err(unsupported(ctx, name)) }
 }
 
 /// Hands a notice to the realm that it was sent to.
@@ -56,6 +58,7 @@ pub fn deliver_notice(ctx: &Ctx<'_>, notice: Notice) -> Result<()> {
     match notice {
         Notice::Broadcast(channel, message) => crate::channels::receive_broadcast(ctx, &channel, message),
         Notice::Lock(id, verdict) => crate::locks::on_verdict(ctx, id, verdict),
+        Notice::Database(number, report) => stores::idb::deliver(ctx, number, report),
         Notice::Storage(change) => {
             Page::of(ctx).map_or(Ok(()), |page| stores::storage_event(change).fire(ctx, &page).map(drop))
         }

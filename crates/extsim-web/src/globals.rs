@@ -3,6 +3,7 @@
 use crate::page::frames;
 use crate::scope::{Kind, Scope};
 use crate::singleton::singleton;
+use crate::stores::{self, idb};
 use crate::{
     abort, base64, clone, console, crypto, dom, encoding, event, exception, fetch, intl, location, navigator, page,
     performance, report, timers, url, url_search_params, worker,
@@ -68,6 +69,20 @@ static GLOBALS: &[(Exposed, Global)] = &[
     (Everywhere, Class(&fetch::RESPONSE)),
     (Everywhere, Class(&url::URL)),
     (Everywhere, Class(&url_search_params::URL_SEARCH_PARAMS)),
+    (Everywhere, Class(&idb::CURSOR)),
+    (Everywhere, Class(&idb::CURSOR_WITH_VALUE)),
+    (Everywhere, Class(&idb::DATABASE)),
+    (Everywhere, Class(&idb::FACTORY)),
+    (Everywhere, Class(&idb::INDEX)),
+    (Everywhere, Class(&idb::KEY_RANGE)),
+    (Everywhere, Class(&idb::OBJECT_STORE)),
+    (Everywhere, Class(&idb::OPEN_REQUEST)),
+    (Everywhere, Class(&idb::RECORD)),
+    (Everywhere, Class(&idb::REQUEST)),
+    (Everywhere, Class(&idb::TRANSACTION)),
+    (Everywhere, Class(&idb::VERSION_CHANGE_EVENT.interface)),
+    (Everywhere, Class(&stores::STRING_LIST)),
+    (Everywhere, Lazy("indexedDB", |ctx| singleton(ctx, &idb::FACTORY))),
     (Everywhere, AsyncFunction("fetch", 1, fetch::fetch)),
     (Everywhere, Function("atob", 1, base64::atob)),
     (Everywhere, Function("btoa", 1, base64::btoa)),
@@ -116,7 +131,7 @@ static GLOBALS: &[(Exposed, Global)] = &[
     (Window, Lazy("history", |ctx| singleton(ctx, &frames::HISTORY))),
     (Window, Class(&navigator::NAVIGATOR)),
     (Window, Class(&page::WINDOW)),
-    (Window, Class(&crate::stores::STORAGE)),
+    (Window, Class(&stores::STORAGE)),
     (Window, Function("getSelection", 0, dom::get_selection)),
     (Window, Lazy("customElements", dom::custom::global)),
     (
@@ -190,6 +205,7 @@ pub fn install(ctx: &Ctx<'_>, scope: &Scope) -> Result<()> {
             if scope.is_secure() {
                 crate::interaction::CLIPBOARD.expose(ctx)?;
             }
+            define_members(&object, "Window", stores::OF_WINDOW)?;
             &page::WINDOW
         }
         Kind::Bare(_) => return Ok(()),

@@ -43,6 +43,7 @@ mod subtle;
 mod strict_result;
 mod surface;
 mod timers;
+mod units;
 mod unsupported;
 mod url;
 mod url_search_params;

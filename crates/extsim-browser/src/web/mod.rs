@@ -7,6 +7,7 @@
 mod broadcast;
 pub mod clipboard;
 pub mod locks;
+pub mod idb;
 pub mod storage;
 
 use crate::protocol::Downstream;
@@ -19,6 +20,8 @@ pub enum Notice {
     /// A message on the `BroadcastChannel` of this name.
     Broadcast(String, std::rc::Rc<dyn std::any::Any>),
     Lock(locks::LockId, locks::Verdict),
+    /// With the number of the request, the connection or the transaction that it is for.
+    Database(u32, idb::Report),
 }
 
 impl Notice {
@@ -28,6 +31,7 @@ impl Notice {
             Notice::Storage(_) => "storage event",
             Notice::Broadcast(..) => "broadcast",
             Notice::Lock(..) => "lock",
+            Notice::Database(..) => "indexedDB event",
         }
     }
 }
@@ -63,5 +67,6 @@ impl Browser {
         self.release_locks(|lock| lock.context.owner == owner);
         self.settings.network.revoke_object_urls(owner);
         self.end_storage_sessions();
+        self.leave_databases(owner);
     }
 }

@@ -11,6 +11,7 @@ const PATHS: &[&str] = &[
     "Array.prototype.keys",
     "Array.prototype.values",
     "DataView",
+    "Date.prototype.getTime",
     "Error",
     "EvalError",
     "Iterator.prototype",

@@ -32,6 +32,7 @@ impl Item {
             Item::Number(number) if number.is_sign_negative() => Ok(Value::new_float(ctx.clone(), *number)),
             Item::Number(number) => Ok(Value::new_number(ctx.clone(), *number)),
             Item::String(text) => text.into_js(ctx),
+            Item::Units(units) => crate::units::from_units(ctx, units),
             Item::Exact(snapshot) => snapshot.restore(ctx),
             Item::Object(index) => Ok(objects[*index].clone()),
         }
@@ -51,8 +52,10 @@ impl Shape {
             Shape::Map => construct("Map"),
             Shape::Set => construct("Set"),
             Shape::Error { class } => construct(class),
+            Shape::Date(time) => extsim_realm::new_date(ctx, *time),
+            Shape::Buffer(bytes) => rquickjs::ArrayBuffer::new_copy(ctx.clone(), bytes)?.into_js(ctx),
             Shape::Leaf(snapshot) => snapshot.restore(ctx),
-            Shape::View { class, buffer, offset, length } => {
+            Shape::View { class, buffer, offset, length, .. } => {
                 new_view(class, earlier[*buffer].clone(), *offset, *length)
             }
             Shape::DomException { name, message } => new_dom_exception(ctx, name, message),

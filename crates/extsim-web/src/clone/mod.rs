@@ -1,6 +1,7 @@
 //! `structuredClone`, in the two halves that messages and databases use apart.
 
 mod deserialize;
+mod keys;
 mod serialize;
 
 use crate::channels::Port;
@@ -29,7 +30,9 @@ enum Item {
     Boolean(bool),
     Number(f64),
     String(String),
-    /// A `BigInt`, or a string that UTF-8 may not hold.
+    /// A string that UTF-8 may not hold.
+    Units(std::sync::Arc<[u16]>),
+    /// A `BigInt`.
     Exact(Snapshot),
     /// An index in [`Serialized::objects`].
     Object(usize),
@@ -50,13 +53,16 @@ enum Shape {
     },
     Map,
     Set,
-    /// A boxed primitive, a `Date`, a `RegExp` or an `ArrayBuffer`.
+    Date(f64),
+    Buffer(std::sync::Arc<[u8]>),
+    /// A boxed primitive, a `RegExp` or a resizable `ArrayBuffer`.
     Leaf(Snapshot),
     /// Its buffer comes before it in the list.
     View {
         class: String,
         buffer: usize,
         offset: u32,
+        byte_length: u32,
         length: u32,
     },
     Error {

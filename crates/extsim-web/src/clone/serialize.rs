@@ -102,7 +102,7 @@ impl<'js> Writer<'_, 'js> {
                 let text = to_string(value)?;
                 charge_bytes(value.ctx(), text.len())?;
                 if text.contains(char::REPLACEMENT_CHARACTER) {
-                    Item::Exact(snapshot(value)?)
+                    Item::Units(crate::units::to_units(value)?)
                 } else {
                     Item::String(text)
                 }
@@ -157,7 +157,7 @@ impl<'js> Writer<'_, 'js> {
             _ => return Err(self.uncloneable(&format!("#<{class}>"))),
         };
         let length = view.get(if class == "DataView" { "byteLength" } else { "length" })?;
-        Ok(Shape::View { class, buffer, offset: view.get("byteOffset")?, length })
+        Ok(Shape::View { class, buffer, offset: view.get("byteOffset")?, byte_length: view.get("byteLength")?, length })
     }
 
     fn shape(&mut self, object: &Object<'js>) -> Result<Shape> {
@@ -179,9 +179,16 @@ impl<'js> Writer<'_, 'js> {
             "ArrayBuffer" if attached(object).is_none() => {
                 return Err(self.uncloneable("An ArrayBuffer is detached and"));
             }
-            "ArrayBuffer" | "BigInt" | "Boolean" | "Date" | "Number" | "RegExp" | "String" => {
-                Shape::Leaf(snapshot(object)?)
+            "ArrayBuffer" if !object.get::<_, Value>("resizable")?.as_bool().unwrap_or(false) => {
+                let bytes = extsim_realm::buffer_bytes(object).unwrap_or_default();
+                charge_bytes(object.ctx(), bytes.len())?;
+                Shape::Buffer(bytes.into())
             }
+            "Date" => {
+                let time = original::<Function>(object.ctx(), "Date.prototype.getTime")?;
+                Shape::Date(time.call((This(object.clone()),))?)
+            }
+            "ArrayBuffer" | "BigInt" | "Boolean" | "Number" | "RegExp" | "String" => Shape::Leaf(snapshot(object)?),
             "Error" => {
                 let name = to_string(&object.get("name")?)?;
                 Shape::Error { class: ERROR_CLASSES.into_iter().find(|class| *class == name).unwrap_or("Error") }

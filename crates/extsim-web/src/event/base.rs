@@ -65,7 +65,7 @@ fn current_target<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     match current {
         _ if data.phase.get() == Phase::None => call.null(),
         Some(spot) => spot_value(call.ctx(), spot),
-        None => target(call),
+        None => Ok(call.host()?.slot(super::CURRENT_OBJECT)),
     }
 }
 

@@ -10,6 +10,7 @@ use crate::dom::Agent;
 use crate::interaction::Activation;
 use crate::report::{call_and_report, report_exception};
 use crate::scope::Scope;
+use crate::stores::idb::event_parent;
 use extsim_dom::{EventStep, NodeId};
 use extsim_realm::{Attributes, Call, Host as Instance, Member, WeakHost, define, state};
 use rquickjs::{Ctx, Object, Result, Value};
@@ -82,8 +83,19 @@ impl<'js> Flight<'js> {
     fn at_object(&mut self, object: Instance<'js>) -> Result<()> {
         self.data.target.set(None);
         self.wrapper(&self.ctx.clone())?.set_slot(OBJECT_TARGET, object.clone());
-        // Outside a tree, Chromium does not put the capturing listeners first.
-        self.invoke(vec![object], Phase::AtTarget, None)
+        let ancestors: Vec<_> = std::iter::successors(event_parent(&object), event_parent).collect();
+        let inwards = ancestors.iter().rev().map(|it| (it, Phase::Capturing, Some(true)));
+        let outwards = ancestors.iter().map(|it| (it, Phase::Bubbling, Some(false)));
+        let outwards = outwards.take(if self.data.init.get().bubbles { usize::MAX } else { 0 });
+        // Outside a tree, Chromium does not put the target's capturing listeners first.
+        for (stop, phase, capture) in inwards.chain([(&object, Phase::AtTarget, None)]).chain(outwards) {
+            self.wrapper(&self.ctx.clone())?.set_slot(super::CURRENT_OBJECT, stop.clone());
+            self.invoke(vec![stop.clone()], phase, capture)?;
+            if self.data.stopped.get() {
+                break;
+            }
+        }
+        Ok(())
     }
 
     fn at_window(&mut self, document: NodeId) -> Result<()> {
@@ -224,9 +236,20 @@ fn call_listener<'js>(callback: &Value<'js>, target: &Instance<'js>, event: &Ins
         _ => (callback.clone(), target.clone().into_value()),
     };
     if let Some(function) = function.as_function() {
-        call_and_report(function, this, vec![event.clone().into_value()]);
+        call_noting_failure(function, this, vec![event.clone().into_value()], event);
     }
     Ok(())
+}
+
+fn call_noting_failure<'js>(
+    function: &rquickjs::Function<'js>,
+    this: Value<'js>,
+    args: Vec<Value<'js>>,
+    event: &Instance<'js>,
+) -> Option<Value<'js>> {
+    let result = call_and_report(function, this, args);
+    EventData::of(event).listener_threw.update(|threw| threw || result.is_none());
+    result
 }
 
 /// A handler cancels by returning `false`. A global's `onerror` takes five arguments, and cancels with `true`.
@@ -239,7 +262,7 @@ fn call_handler<'js>(handler: &Value<'js>, target: &Instance<'js>, event: &Insta
     } else {
         Ok(vec![event.clone().into_value()])
     };
-    let Some(result) = call_and_report(handler, target.clone().into_value(), args?) else { return Ok(()) };
+    let Some(result) = call_noting_failure(handler, target.clone().into_value(), args?, event) else { return Ok(()) };
     let cancels = if event.is(&BEFORE_UNLOAD_EVENT.interface) {
         !result.is_null() && !result.is_undefined()
     } else {

@@ -104,13 +104,18 @@ impl NewEvent {
     /// Dispatches it at a node, a page's window or another event target, and says whether it went uncancelled. `ctx`
     /// is any world's. Between tasks, use [`Page::fire_at`].
     pub fn fire<'js>(self, ctx: &Ctx<'js>, target: impl Into<Target<'js>>) -> Result<bool> {
+        self.fire_and_inspect(ctx, target).map(|event| !event.is_cancelled())
+    }
+
+    /// As [`fire`](NewEvent::fire), and gives the event as its listeners have left it.
+    pub fn fire_and_inspect<'js>(self, ctx: &Ctx<'js>, target: impl Into<Target<'js>>) -> Result<Rc<EventData>> {
         let data = EventData::new(ctx, self.interface, self.kind, self.init, self.is_trusted);
         self.fields.into_iter().for_each(|(name, field)| data.set(ctx, name, field));
         let values = Object::new_proto(ctx.clone(), None)?;
         self.values.into_iter().try_for_each(|(name, value)| values.set(name, value.value(ctx)?))?;
-        let mut flight = Flight::new(ctx, data, values);
+        let mut flight = Flight::new(ctx, data.clone(), values);
         flight.former_parent = self.former_parent;
-        flight.dispatch(target.into())
+        flight.dispatch(target.into()).map(|_| data)
     }
 }
 

@@ -85,6 +85,8 @@ const OBJECT_TARGET: usize = 0;
 const VALUES: usize = 1;
 /// What this world has made of the fields that it needs a copy of.
 const COPIES: usize = 2;
+/// Its current target, if its target is neither a node nor a window.
+const CURRENT_OBJECT: usize = 3;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Phase {
@@ -131,6 +133,7 @@ pub struct EventData {
     is_dispatching: Cell<bool>,
     phase: Cell<Phase>,
     cancelled: Cell<bool>,
+    listener_threw: Cell<bool>,
     stopped: Cell<bool>,
     stopped_at_once: Cell<bool>,
     in_passive_listener: Cell<bool>,
@@ -154,6 +157,7 @@ impl EventData {
             is_dispatching: false.into(),
             phase: Cell::default(),
             cancelled: false.into(),
+            listener_threw: false.into(),
             stopped: false.into(),
             stopped_at_once: false.into(),
             in_passive_listener: false.into(),
@@ -167,6 +171,14 @@ impl EventData {
 
     fn of(event: &Instance<'_>) -> Rc<EventData> {
         event.payload().expect("every kind of event has this payload")
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.get()
+    }
+
+    pub fn has_listener_thrown(&self) -> bool {
+        self.listener_threw.get()
     }
 
     fn cancel(&self) {

@@ -44,6 +44,15 @@ pub(super) struct FileDetails {
 }
 
 impl Blob {
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
+    /// `None` unless it is a file.
+    pub fn name_and_date(&self) -> Option<(&str, f64)> {
+        self.file.as_ref().map(|file| (file.name.as_str(), file.last_modified))
+    }
+
     pub fn mime_type(&self) -> &str {
         &self.mime_type
     }

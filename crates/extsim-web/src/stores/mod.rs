@@ -1,6 +1,8 @@
 //! The bindings of what an origin stores. The rules and the data are in [`extsim_browser::web`].
 
+pub(crate) mod idb;
 mod storage;
-mod units;
+mod string_list;
 
 pub(crate) use storage::{OF_WINDOW, STORAGE, storage_event};
+pub(crate) use string_list::{STRING_LIST, string_list};

@@ -1,9 +1,9 @@
 //! `localStorage`, `sessionStorage` and the `storage` event.
 
-use super::units::{from_units, to_units};
 use crate::browser::call_now;
 use crate::dom_exception;
 use crate::event::{NewEvent, STORAGE_EVENT};
+use crate::units::{from_units, to_units};
 use extsim_browser::web::storage::{Change, Edit, Kind, Text};
 use extsim_realm::{Call, Interface, Kept, Member, Properties, state};
 use rquickjs::{Ctx, Result, Value};

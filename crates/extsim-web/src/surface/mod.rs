@@ -172,6 +172,9 @@ pub fn warn_if_never_fired(target: &Instance<'_>, kind: &str) {
     if SIMULATED_EVENTS.contains(&kind) || matches!(Scope::of(ctx).kind, Kind::Bare(_)) {
         return;
     }
+    if target.interface().is_some_and(|interface| interface.name().starts_with("IDB")) {
+        return;
+    }
     let is_in_page = target.is(&crate::dom::NODE) || target.is(&crate::page::WINDOW);
     if is_in_page && !NEVER_AT_PAGES.split(' ').any(|it| it == kind) {
         return;
