@@ -1,5 +1,6 @@
 //! Development tasks, run as `cargo xtask TASK`.
 
+mod css;
 mod globals;
 mod npm;
 mod schemas;
@@ -17,6 +18,8 @@ enum Task {
     Schemas(schemas::Args),
     /// Record the names in Chromium's global scopes again
     Globals,
+    /// Record the table of CSS properties from Chromium again
+    Css(schemas::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -24,5 +27,6 @@ fn main() -> anyhow::Result<()> {
         Task::Test(args) => test::run(&args),
         Task::Schemas(args) => schemas::run(&args),
         Task::Globals => globals::run(),
+        Task::Css(args) => css::run(&args),
     }
 }

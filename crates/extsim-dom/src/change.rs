@@ -35,6 +35,7 @@ const OBSERVERS: &[fn(&mut Dom, &Change)] = &[
     crate::observers::note_slots,
     crate::observers::queue_records,
     crate::range::follow,
+    crate::style::follow,
 ];
 
 impl Dom {

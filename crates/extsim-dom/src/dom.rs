@@ -16,6 +16,7 @@ pub struct Dom {
     pub(crate) ids: BTreeMap<String, Vec<NodeId>>,
     pub(crate) pins: Vec<Weak<std::cell::Cell<NodeId>>>,
     pub(crate) has_shadow_roots: bool,
+    pub(crate) style: crate::style::State,
     states: Vec<Box<dyn Any>>,
 }
 

@@ -37,6 +37,7 @@ mod script;
 mod selector;
 mod shadow;
 mod table;
+pub mod style;
 mod text;
 mod walk;
 mod xml;

@@ -18,7 +18,7 @@ type Schemas = BTreeMap<String, Value>;
 pub struct Args {
     /// The Chromium executable itself, not a script that starts it.
     #[arg(default_value = "/usr/lib/chromium/chromium")]
-    chromium: PathBuf,
+    pub chromium: PathBuf,
 }
 
 pub fn run(args: &Args) -> Result<()> {

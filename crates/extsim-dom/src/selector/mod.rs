@@ -2,7 +2,10 @@
 
 mod element;
 mod states;
+mod styling;
 mod syntax;
+
+pub(crate) use styling::Selector;
 
 use crate::{Dom, DomError, NodeId, QuirksMode, Result};
 use element::ElementRef;
