@@ -88,6 +88,8 @@ pub enum Downstream {
     ActivateWorker,
     OpenDocument(Box<DocumentSource>),
     Frame(FrameNotice),
+    /// All that `scripting.insertCSS` has now put in the document.
+    StyleSheets(Vec<crate::api::StyleSheet>),
     /// Runs in the world that it is sent to, which is made if need be.
     Inject(InjectionId, Injection),
     /// Ends the owner with all its worlds.
@@ -210,6 +212,7 @@ impl Downstream {
             Downstream::OpenDocument(_) => "open",
             Downstream::Frame(notice) => notice.operation(),
             Downstream::Inject(..) => "inject",
+            Downstream::StyleSheets(_) => "style sheets",
             Downstream::Close => "close",
         }
     }

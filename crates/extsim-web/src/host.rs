@@ -22,6 +22,8 @@ pub type FetchDone = Box<dyn for<'js> FnOnce(&Ctx<'js>, std::result::Result<Resp
 pub enum TaskSource {
     Timer,
     Network,
+    /// Animation frames and idle periods.
+    Rendering,
     /// Messages on ports and broadcast channels.
     Port,
     Crypto,
@@ -36,6 +38,7 @@ impl TaskSource {
     pub fn name(self) -> &'static str {
         match self {
             TaskSource::Timer => "timer",
+            TaskSource::Rendering => "rendering",
             TaskSource::Network => "network",
             TaskSource::Port => "port",
             TaskSource::Crypto => "crypto",

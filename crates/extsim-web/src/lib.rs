@@ -41,6 +41,7 @@ mod stores;
 mod streams;
 mod subtle;
 mod strict_result;
+mod style;
 mod surface;
 mod timers;
 mod units;

@@ -22,7 +22,10 @@ const colors = new Set(KEYWORDS.filter((word) => !WIDE.includes(word) && CSS.sup
 function isInherited(name, values) {
   parent.style.cssText = "";
   const before = computed(child, name);
-  return values.some((value) => ((parent.style.cssText = `${name}: ${value}`), computed(child, name) !== before));
+  return values.some((value) => {
+    parent.style.cssText = `${name}: ${value}`;
+    return computed(child, name) !== before && computed(child, name) === computed(parent, name);
+  });
 }
 
 function initial(name) {

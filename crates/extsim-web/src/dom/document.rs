@@ -62,7 +62,7 @@ pub static DOCUMENT: Interface = Interface::new("Document")
         }),
         Member::method("importNode", 1, import_node),
     ])
-    .mixins(&[
+    .mixins(&[crate::style::OF_DOCUMENT, crate::style::OF_ROOT, crate::style::SHEETS_OF_ROOT, 
         super::elements::OF_DOCUMENT,
         legacy::OF_DOCUMENT,
         range::OF_DOCUMENT,

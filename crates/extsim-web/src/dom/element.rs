@@ -22,7 +22,7 @@ pub static ELEMENT: Interface = Interface::new("Element")
         Member::method("matches", 1, matches),
         Member::method("webkitMatchesSelector", 1, matches),
     ])
-    .mixins(&[
+    .mixins(&[crate::style::OF_ELEMENT, 
         NAME,
         attr::OF_ELEMENT,
         super::elements::OF_ELEMENT,

@@ -33,6 +33,7 @@ mod xpath;
 pub(crate) use agent::Agent;
 pub(crate) use collections::spreadable;
 pub(crate) use native::{read, this, update, write};
+pub(crate) use element::ELEMENT;
 pub(crate) use node::NODE;
 pub(crate) use selection::{get_selection, select_range, selected_range, selected_text};
 pub(crate) use wrappers::{node_of, same_object, wrap};
@@ -60,6 +61,8 @@ pub(crate) static CLASSES: &[&[&Interface]] = &[
     crate::event::CLASSES,
     &[&crate::interaction::DATA_TRANSFER, &crate::interaction::USER_ACTIVATION],
     crate::fetch::XHR_CLASSES,
+    crate::style::CLASSES,
+    crate::style::RULE_CLASSES,
     traversal::CLASSES,
     xpath::CLASSES,
 ];
@@ -72,6 +75,7 @@ const REACTIONS: &[Reaction] = &[
     crate::event::handler_attributes_changed,
     mutations::react,
     crate::interaction::focus_follows_changes,
+    crate::style::react,
     crate::page::scripts::react,
     crate::page::frames::react,
     custom::react,

@@ -60,6 +60,7 @@ pub static RANGE: Interface = Interface::new("Range")
         Member::method("surroundContents", 1, |call| with_node(call, |dom, range, node| range.surround(dom, node))),
         Member::method("toString", 0, |call| with(call, |dom, range| Ok(range.text(dom)))),
     ])
+    .mixins(&[crate::style::OF_RANGE])
     .finish(surface::complete);
 
 pub(super) fn wrap_range<'js>(ctx: &Ctx<'js>, range: Range) -> Result<Instance<'js>> {

@@ -4,6 +4,7 @@ use super::PageRunner;
 use crate::Event;
 use crate::context::Context;
 use extsim_browser::InjectionId;
+use extsim_browser::api::StyleSheet;
 use extsim_browser::protocol::{DocumentReport, InjectedCode, Upstream};
 use extsim_package::{RunAt, World};
 use extsim_web::Host;
@@ -13,6 +14,9 @@ use url::Url;
 
 impl PageRunner {
     pub(super) fn run_content_scripts(&self, moment: RunAt) {
+        if moment == RunAt::DocumentStart {
+            self.read_declared_sheets();
+        }
         let due: Vec<_> = self.content_scripts.borrow_mut().extract_if(.., |script| script.run_at == moment).collect();
         for script in due.iter().filter(|script| !script.js.is_empty()) {
             let Some((context, guest)) = self.world(script.world) else { return };
@@ -20,6 +24,21 @@ impl PageRunner {
                 guest.run_script(&url, &source);
             }
         }
+    }
+
+    /// A content script's CSS applies from the start, whenever its scripts run.
+    fn read_declared_sheets(&self) {
+        let extension = &self.hub.extension;
+        let read = |path: &String| {
+            let text = extension.messages().localize(&extension.files().text(path).ok()?);
+            Some(StyleSheet::of_content_script(path, &text))
+        };
+        self.declared_sheets.replace(self.content_scripts.borrow().iter().flat_map(|it| &it.css).filter_map(read).collect());
+        self.apply_sheets(&[]);
+    }
+
+    pub(super) fn apply_sheets(&self, inserted: &[StyleSheet]) {
+        self.page.set_injected_sheets(&[&self.declared_sheets.borrow()[..], inserted].concat());
     }
 
     pub(super) fn inject(&self, world: World, id: InjectionId, code: InjectedCode) {

@@ -31,6 +31,8 @@ pub struct PageRunner {
     stage: Cell<Stage>,
     content_scripts: RefCell<Vec<ContentScript>>,
     waiting_for_idle: RefCell<Vec<(World, InjectionId, InjectedCode)>>,
+    /// The CSS of its content scripts.
+    declared_sheets: RefCell<Vec<extsim_browser::api::StyleSheet>>,
     reported_title: RefCell<String>,
     /// One for each world that the page has made.
     contexts: RefCell<BTreeMap<World, Rc<Context>>>,
@@ -60,7 +62,8 @@ impl PageRunner {
             stage: Cell::new(Stage::Parsing),
             content_scripts: RefCell::new(source.content_scripts),
             waiting_for_idle: RefCell::default(),
-            reported_title: RefCell::default(),
+            declared_sheets: RefCell::default(),
+reported_title: RefCell::default(),
             contexts: RefCell::default(),
         });
         hub.runners.borrow_mut().insert(owner, runner.clone());
@@ -90,6 +93,7 @@ impl PageRunner {
 impl Runner for PageRunner {
     fn receive(&self, world: World, message: Downstream) {
         match message {
+            Downstream::StyleSheets(inserted) => self.apply_sheets(&inserted),
             Downstream::Inject(id, injection) if injection.is_immediate || self.stage.get() == Stage::Idle => {
                 self.inject(world, id, injection.code);
             }

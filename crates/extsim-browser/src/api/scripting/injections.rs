@@ -145,6 +145,8 @@ fn deliver(browser: &mut Browser, id: InjectionId, to: DocumentId) {
             }
         }
     }
+    let sheets = inserted.clone();
+    browser.send(Owner::Document(to).main_world(), Downstream::StyleSheets(sheets));
     settle(browser, id, Some(to), |_| Ok(Value::Null));
 }
 

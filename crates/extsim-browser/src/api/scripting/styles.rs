@@ -28,6 +28,11 @@ pub struct StyleSheet {
 }
 
 impl StyleSheet {
+    /// One of a content script's `css` files.
+    pub fn of_content_script(file: &str, text: &str) -> StyleSheet {
+        StyleSheet { origin: StyleOrigin::Author, file: Some(file.into()), text: text.into() }
+    }
+
     /// A sheet is removed by what it was inserted by: its file or its text.
     pub(super) fn is_same_as(&self, other: &StyleSheet) -> bool {
         self.origin == other.origin && self.file == other.file && (self.file.is_some() || self.text == other.text)

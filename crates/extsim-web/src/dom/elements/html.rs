@@ -104,6 +104,7 @@ pub static HTML_IFRAME_ELEMENT: Interface = html("HTMLIFrameElement", &[
 
 #[rustfmt::skip]
 pub static HTML_LINK_ELEMENT: Interface = html("HTMLLinkElement", &[
+    crate::style::SHEET_OF_OWNER,
     keyword("as"), tokens("blocking"), text("charset"), nullable_keyword("crossOrigin"), flag("disabled"),
     keyword("fetchPriority"), url("href"), text("hreflang"), text("imageSizes"), text("imageSrcset"), text("integrity"),
     text("media"), keyword("referrerPolicy"), text("rel"), tokens("relList"), text("rev"), tokens("sizes"),
@@ -120,6 +121,7 @@ pub static HTML_SCRIPT_ELEMENT: Interface = html("HTMLScriptElement", &[
 
 #[rustfmt::skip]
 pub static HTML_STYLE_ELEMENT: Interface = html("HTMLStyleElement", &[
+    crate::style::SHEET_OF_OWNER,
     tokens("blocking"), text("media"), text("type"),
 ]);
 
