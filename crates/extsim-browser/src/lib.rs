@@ -4,6 +4,7 @@
 //! back [`Effect`]s: messages for the contexts where code runs, and requests to be woken later. Delivering them is up
 //! to the driver, after the model has returned.
 
+mod active_tab;
 pub mod api;
 mod browser;
 pub mod channel;

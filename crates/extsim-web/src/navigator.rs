@@ -1,7 +1,7 @@
 //! `navigator`: plain facts about the simulated browser, which is Chromium on Linux in `en-US`.
 
 use crate::singleton::singleton;
-use crate::{Scope, interaction, locks, surface};
+use crate::{Scope, interaction, locks, surface, user_agent};
 use extsim_realm::{Call, Interface, Member, define_members};
 use rquickjs::{Result, Value};
 
@@ -24,6 +24,7 @@ const FACTS: &[Member] = &[
 const WINDOW_FACTS: &[Member] = &[
     Member::getter("cookieEnabled", |call| call.returns(true)),
     Member::getter("doNotTrack", |call| call.null()),
+    Member::method("javaEnabled", 0, |call| call.returns(false)),
     Member::getter("maxTouchPoints", |call| call.returns(0)),
     Member::getter("productSub", |call| call.returns("20030107")),
     Member::getter("vendor", |call| call.returns("Google Inc.")),
@@ -35,14 +36,14 @@ const CLIPBOARD: Member = Member::getter("clipboard", |call| singleton(call.ctx(
 const LOCKS: Member = Member::getter("locks", |call| singleton(call.ctx(), &locks::LOCK_MANAGER));
 
 pub static WORKER_NAVIGATOR: Interface =
-    Interface::new("WorkerNavigator").members(FACTS).mixins(&[&[LOCKS]]).finish(surface::complete);
+    Interface::new("WorkerNavigator").members(FACTS).mixins(&[&[LOCKS, user_agent::OF_NAVIGATOR]]).finish(surface::complete);
 
 pub static NAVIGATOR: Interface = Interface::new("Navigator").members(FACTS).finish(|ctx, prototype| {
     define_members(prototype, "Navigator", WINDOW_FACTS)?;
     define_members(prototype, "Navigator", interaction::OF_NAVIGATOR)?;
     define_members(prototype, "Navigator", &[crate::fetch::SEND_BEACON])?;
     if Scope::of(ctx).is_secure() {
-        define_members(prototype, "Navigator", &[CLIPBOARD, LOCKS])?;
+        define_members(prototype, "Navigator", &[CLIPBOARD, LOCKS, user_agent::OF_NAVIGATOR])?;
     }
     surface::complete(ctx, prototype)
 });

@@ -18,6 +18,9 @@ impl Browser {
         let error = if let Content::ErrorPage(error) = &arrival.content { Some(error.clone()) } else { None };
         let previous = self.shown_in(frame).map(|it| (it.id, it.is_initial));
         self.log(frame.name(), Event::Navigation { url: arrival.url.to_string() });
+        if frame.is_top() {
+            self.review_active_tab(frame.place, &arrival.url);
+        }
 
         let (id, mut source) = self.place_document(frame, load, arrival, true);
         let step = if previous.is_some_and(|(_, is_initial)| is_initial) { Step::Replace } else { load.step };

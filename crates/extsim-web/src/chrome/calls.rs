@@ -27,6 +27,9 @@ pub(super) fn invoke<'js>(call: &extsim_realm::Call<'js>, function: &'static Fun
     if bindings.has_regranted.get() && !bindings.exposure().reaches(name) {
         return Err(throw(ctx, ErrorKind::Error, &format!("'{}' is not available in this context.", function.label())));
     }
+    if let Some(answer) = hooks::answer_from_dom(call, name) {
+        return answer;
+    }
     let checked = function.parse(&guests(call.args())).map_err(|refusal| refuse(ctx, refusal))?;
     hooks::find(name).unwrap_or(forward)(ctx, function, checked)
 }

@@ -1,12 +1,15 @@
 //! The functions whose bindings do more than pass their arguments on.
 
 use extsim_browser::api::identify_menu_item;
-use extsim_realm::closure_with;
+use extsim_realm::{Host as Instance, closure_with};
 use extsim_schema::{Call, Function};
 use rquickjs::{Ctx, IntoJs, Object, Result, Value};
 
 use super::value::{Guest, to_js};
 use super::{Bindings, calls, messaging};
+use crate::dom::elements::HTML_ELEMENT;
+use crate::dom::native::Output;
+use crate::dom::{Agent, node_of};
 use crate::page::Page;
 use crate::page::frames::window_of;
 
@@ -28,6 +31,14 @@ const HOOKS: &[(&str, Hook)] = &[
 
 pub(super) fn find(name: &str) -> Option<Hook> {
     HOOKS.iter().find(|(hooked, _)| *hooked == name).map(|(_, hook)| *hook)
+}
+
+/// An element is not checked like other arguments, which would copy all that scripts have hung on it.
+pub(super) fn answer_from_dom<'js>(call: &extsim_realm::Call<'js>, name: &str) -> Option<Result<Value<'js>>> {
+    let [element] = call.args().first_chunk().filter(|_| name == "dom.openOrClosedShadowRoot")?;
+    let element = Instance::of(element).filter(|it| it.is(&HTML_ELEMENT)).and_then(|_| node_of(element))?;
+    let root = Agent::of(call.ctx()).dom().shadow_root(element);
+    Some(root.output(call.ctx()))
 }
 
 fn get_views<'js>(ctx: &Ctx<'js>, _: &'static Function, call: Call<Guest<'js>>) -> Result<Value<'js>> {

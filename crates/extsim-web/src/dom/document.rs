@@ -64,6 +64,7 @@ pub static DOCUMENT: Interface = Interface::new("Document")
     ])
     .mixins(&[crate::style::OF_DOCUMENT, crate::style::OF_ROOT, crate::style::SHEETS_OF_ROOT, 
         super::elements::OF_DOCUMENT,
+        &[super::animation::OF_ROOT],
         legacy::OF_DOCUMENT,
         range::OF_DOCUMENT,
         selection::OF_DOCUMENT,

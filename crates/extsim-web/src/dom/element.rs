@@ -24,6 +24,7 @@ pub static ELEMENT: Interface = Interface::new("Element")
     ])
     .mixins(&[crate::style::OF_ELEMENT, 
         NAME,
+        super::animation::OF_ELEMENT,
         attr::OF_ELEMENT,
         super::elements::OF_ELEMENT,
         markup::OF_ELEMENT,

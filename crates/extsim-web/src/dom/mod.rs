@@ -5,6 +5,7 @@
 //! object that refers to a node keeps the node's wrapper in a slot, and Rust state keeps an `extsim_dom::Pin`.
 
 mod agent;
+mod animation;
 mod attr;
 mod character_data;
 mod collect;
@@ -47,6 +48,7 @@ use rquickjs::{Ctx, Result};
 pub(crate) static CLASSES: &[&[&Interface]] = &[
     &[&NODE, &element::ELEMENT, &dataset::DOM_STRING_MAP, &token_list::DOM_TOKEN_LIST],
     &[&implementation::DOM_IMPLEMENTATION, &markup::DOM_PARSER, &markup::XML_SERIALIZER, &selection::SELECTION],
+    &[&animation::ANIMATION],
     attr::CLASSES,
     character_data::CLASSES,
     collections::CLASSES,

@@ -4,11 +4,13 @@ use super::native::{Output, mutate, node_arg, nullable_node_arg, throw};
 use super::range::{RANGE, point, wrap_range};
 use super::{Agent, this, wrap};
 use crate::page::Page;
-use crate::surface;
+use crate::event::NewEvent;
+use crate::{TaskSource, queue_task, surface};
 use extsim_dom::{Dom, DomError, NodeId, Point, Range, Taking};
 use extsim_realm::{Call, Host as Instance, Interface, Member};
 use rquickjs::{Result, Value};
 use std::cmp::Ordering;
+use std::time::Duration;
 
 /// Has the object that `getRangeAt` last gave.
 const RANGE_SLOT: usize = 1;
@@ -102,9 +104,29 @@ fn store<'js>(call: &Call<'js>, selected: Selected) -> Result<Value<'js>> {
     let (document, agent) = (this(call)?, Agent::of(call.ctx()));
     let top = selected.range.as_ref().and_then(|range| agent.dom().composed_lineage(range.start().node).last());
     if top.is_none_or(|top| top == document) {
-        *agent.dom_mut().node_state_mut(document) = selected;
+        let is_set = selected.range.is_some();
+        let before: Selected = std::mem::replace(agent.dom_mut().node_state_mut(document), selected);
+        if is_set || before.range.is_some() {
+            announce(call, document);
+        }
     }
     call.undefined()
+}
+
+/// The state of a document: whether `selectionchange` is on its way.
+#[derive(Default)]
+struct Announced(bool);
+
+fn announce(call: &Call<'_>, document: NodeId) {
+    let agent = Agent::of(call.ctx());
+    if std::mem::replace(&mut agent.dom_mut().node_state_mut::<Announced>(document).0, true) {
+        return;
+    }
+    let document = agent.dom_mut().pin(document);
+    queue_task(call.ctx(), TaskSource::Scope, Duration::ZERO, move |ctx| {
+        Agent::of(ctx).dom_mut().node_state_mut::<Announced>(document.node()).0 = false;
+        NewEvent::new("selectionchange").fire(ctx, document.node()).map(drop)
+    });
 }
 
 fn select<'js>(call: &Call<'js>, anchor: Point, focus: Point) -> Result<Value<'js>> {

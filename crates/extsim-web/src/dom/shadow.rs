@@ -35,6 +35,7 @@ pub static SHADOW_ROOT: Interface = Interface::new("ShadowRoot")
         Member::getter("slotAssignment", |call| {
             read(call, |dom, root| Some(if dom.shadow(root)?.assigns_slots_manually { "manual" } else { "named" }))
         }),
+        super::animation::OF_ROOT,
         markup::INNER_HTML,
         crate::interaction::ACTIVE_ELEMENT,
     ])

@@ -49,7 +49,7 @@ pub static DATA_TRANSFER: Interface = Interface::new("DataTransfer")
     ])
     .finish(surface::complete);
 
-pub const EXEC_COMMAND: &[Member] = &[Member::method("execCommand", 1, exec_command)];
+pub const EXEC_COMMAND: &[Member] = &[Member::method("execCommand", 1, exec_command), Member::method("queryCommandSupported", 1, supports_command)];
 
 fn data_type(call: &Call<'_>) -> Result<String> {
     Ok(match call.string(0)?.trim().to_ascii_lowercase().as_str() {
@@ -111,6 +111,14 @@ fn exec_command<'js>(call: &Call<'js>) -> Result<Value<'js>> {
         "selectall" => select_all(ctx, target).map(|()| true)?,
         _ => return Err(unsupported(ctx, &format!("document.execCommand(\"{command}\")"))),
     })
+}
+
+fn supports_command<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    match &*call.string(0)?.to_ascii_lowercase() {
+        "copy" | "cut" | "delete" | "inserttext" | "selectall" => call.returns(true),
+        "paste" => call.returns(may_read(call.ctx())?),
+        command => Err(unsupported(call.ctx(), &format!("document.queryCommandSupported(\"{command}\")"))),
+    }
 }
 
 /// Says whether it went uncancelled.

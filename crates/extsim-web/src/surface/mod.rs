@@ -24,7 +24,7 @@ const NEVER_AT_PAGES: &str = "afterprint appinstalled beforeinstallprompt before
 
 /// The interfaces whose every event is fired.
 const SIMULATED_TARGETS: &[&str] =
-    &["BroadcastChannel", "FileReader", "MessagePort", "XMLHttpRequest", "XMLHttpRequestUpload"];
+    &["Animation", "BroadcastChannel", "FileReader", "MessagePort", "XMLHttpRequest", "XMLHttpRequestUpload"];
 
 /// What V8's own objects have and QuickJS's may lack.
 const MISSING_BUILT_INS: [(&str, &str); 2] = [
@@ -186,9 +186,13 @@ pub fn warn_if_never_fired(target: &Instance<'_>, kind: &str) {
         }
         _ => Members::of_global(ctx),
     };
-    if matches!(members.find(&format!("on{kind}")), Some((_, _, Member::Handler)))
-        && state::<Warned>(ctx).0.borrow_mut().insert(kind.into())
-    {
-        host(ctx).log(Event::Warning { message: format!("extsim never fires the \"{kind}\" event") });
+    if matches!(members.find(&format!("on{kind}")), Some((_, _, Member::Handler))) {
+        warn_once(ctx, format!("extsim never fires the \"{kind}\" event"));
+    }
+}
+
+pub fn warn_once(ctx: &Ctx<'_>, message: String) {
+    if state::<Warned>(ctx).0.borrow_mut().insert(message.clone()) {
+        host(ctx).log(Event::Warning { message });
     }
 }

@@ -28,6 +28,7 @@ impl Browser {
         let window = self.strip.front_to_back().next().filter(|_| self.window_of_view(Place::Popup).is_none());
         if let Some((window, url)) = window.and_then(|window| Some((window, self.popup_url(window)?))) {
             self.focus_window(window);
+            self.strip.windows[&window].active.into_iter().for_each(|tab| self.grant_active_tab(tab));
             self.open_view(Place::Popup, window, url);
         }
     }

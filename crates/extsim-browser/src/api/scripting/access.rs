@@ -1,6 +1,6 @@
 //! Which pages the extension may script.
 
-use crate::Browser;
+use crate::{Browser, Place};
 use url::Url;
 
 const WEB_STORE_DOMAINS: &[&str] = &["chrome.google.com", "chromewebstore.google.com"];
@@ -22,12 +22,12 @@ impl Browser {
     }
 
     /// The error names the URL only to an extension that may see URLs.
-    pub(super) fn check_page_access(&self, url: &Url) -> Result<(), String> {
+    pub(super) fn check_page_access(&self, place: Place, url: &Url) -> Result<(), String> {
         if !self.settings.policy.checks_access {
             Ok(())
         } else if let Some(restriction) = self.restriction_on(url) {
             Err(restriction.into())
-        } else if self.grants.has_host_access(url) {
+        } else if self.grants.has_host_access(url) || self.active_tab_opens(place, url) {
             Ok(())
         } else if self.grants.has_permission("tabs") {
             Err(format!(

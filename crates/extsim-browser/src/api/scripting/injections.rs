@@ -4,7 +4,7 @@ use super::{Frame, StyleSheet, Target};
 use crate::api::{Answer, Call, Change, PendingReply, Reply};
 use crate::documents::Document;
 use crate::protocol::{ApiError, Downstream, Injection};
-use crate::{Browser, ContextId, DocumentId, Due, InjectionId, Owner, TabId};
+use crate::{Browser, Place, ContextId, DocumentId, Due, InjectionId, Owner, TabId};
 use extsim_package::World;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -43,11 +43,11 @@ pub(super) fn start(browser: &mut Browser, call: &Call, target: Target, work: Wo
     for frame in frames.iter().filter(|frame| frame.id == 0 || target.all_frames != Some(true)) {
         let shown = frame.document.and_then(|id| browser.document(id)).map(Document::scripted_url);
         let url = shown.or(browser.strip.tabs[&tab].pending.as_ref().map(|pending| &pending.url));
-        url.into_iter().try_for_each(|url| browser.check_page_access(url))?;
+        url.into_iter().try_for_each(|url| browser.check_page_access(Place::Tab(tab), url))?;
     }
     let is_open_to_us = |frame: &Frame| {
         let document = frame.document.and_then(|id| browser.document(id)).filter(|_| frame.id != 0);
-        document.is_none_or(|document| browser.check_page_access(document.scripted_url()).is_ok())
+        document.is_none_or(|document| browser.check_page_access(Place::Tab(tab), document.scripted_url()).is_ok())
     };
     let frames: Vec<_> = frames.into_iter().filter(is_open_to_us).collect();
     let job = Job { reply: browser.defer(call), tab, work, parts: frames.iter().map(|frame| (*frame, None)).collect() };
@@ -128,7 +128,7 @@ fn deliver(browser: &mut Browser, id: InjectionId, to: DocumentId) {
         });
     }
     // A redirect may have led somewhere else than the URL that was checked.
-    if let Err(refusal) = browser.check_page_access(document.scripted_url()) {
+    if let Err(refusal) = browser.check_page_access(document.frame_id().place, document.scripted_url()) {
         return settle(browser, id, Some(to), |_| Err(refusal.into()));
     }
     let inserted = &mut browser.document_mut(to).style_sheets;

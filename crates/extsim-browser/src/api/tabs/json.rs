@@ -12,7 +12,7 @@ const TOOLBAR_HEIGHT: i32 = 87;
 impl Browser {
     /// A `tabs.Tab`, without the URLs and the title if the extension may not see them. Null if there is no such tab.
     pub(crate) fn tab_json(&self, id: TabId) -> Value {
-        self.tab_json_showing(id, |url| self.may_see(url))
+        self.tab_json_showing(id, |url| self.is_active_tab(id) || self.may_see(url))
     }
 
     /// Whether the extension may know that a tab is at `url`. A tab that has not loaded anything yet has none.

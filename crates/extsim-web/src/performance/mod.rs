@@ -1,5 +1,9 @@
 //! `performance`: the realm's own clock, and marks and measures on it.
 
+mod observer;
+
+pub use observer::{ENTRY_LIST, OBSERVER};
+
 use crate::event::EVENT_TARGET;
 use crate::exception::dom_exception;
 use crate::host::host;
@@ -96,8 +100,11 @@ struct Entry {
     duration: f64,
 }
 
+/// Each with its object.
+type Entries = Vec<(Rc<Entry>, Kept)>;
+
 #[derive(Default)]
-struct Timeline(RefCell<Vec<(Rc<Entry>, Kept)>>);
+struct Timeline(RefCell<Entries>);
 
 fn with_detail<'js>(call: &Call<'js>, entry: Instance<'js>, options: &Dictionary<'_, 'js>) -> Result<Value<'js>> {
     entry.set_slot(0, options.value("detail")?.map_or_else(|| call.null(), Ok)?);
@@ -112,7 +119,9 @@ fn add<'js>(
 ) -> Result<Value<'js>> {
     let (ctx, entry) = (call.ctx(), Rc::new(entry));
     let object = with_detail(call, class.create(ctx, entry.clone())?, options)?;
-    state::<Timeline>(ctx).0.borrow_mut().push((entry, Kept::new(ctx, object.clone())));
+    let entry = (entry, Kept::new(ctx, object.clone()));
+    observer::announce(ctx, &entry);
+    state::<Timeline>(ctx).0.borrow_mut().push(entry);
     Ok(object)
 }
 
@@ -172,7 +181,11 @@ fn entries<'js>(call: &Call<'js>, name: Option<String>, kind: Option<String>) ->
     if let Some(kind) = kind.as_ref().filter(|kind| !matches!(kind.as_str(), "mark" | "measure")) {
         return Err(unsupported(call.ctx(), &format!("performance entries of type {kind}")));
     }
-    let mut found = state::<Timeline>(call.ctx()).0.borrow().clone();
+    let all = state::<Timeline>(call.ctx()).0.borrow().clone();
+    select(call, all, name, kind)
+}
+
+fn select<'js>(call: &Call<'js>, mut found: Entries, name: Option<String>, kind: Option<String>) -> Result<Value<'js>> {
     found.retain(|(it, _)| name.iter().all(|name| *name == it.name) && kind.iter().all(|kind| kind == it.kind));
     found.sort_by(|(a, _), (b, _)| a.start.total_cmp(&b.start));
     call.returns(found.iter().map(|(_, object)| object.value(call.ctx())).collect::<Result<Vec<_>>>()?)
