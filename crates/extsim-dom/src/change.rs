@@ -36,6 +36,8 @@ const OBSERVERS: &[fn(&mut Dom, &Change)] = &[
     crate::observers::queue_records,
     crate::range::follow,
     crate::style::follow,
+    crate::forms::follow,
+    crate::layers::follow,
 ];
 
 impl Dom {

@@ -45,6 +45,7 @@ impl Dom {
                 for attribute in element.attributes {
                     self.add_attribute_unobserved(copy, attribute.name, attribute.value);
                 }
+                self.copy_control(source, copy);
                 copy
             }
             data => self.create(document, data),

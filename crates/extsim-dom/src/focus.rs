@@ -66,6 +66,10 @@ impl Dom {
 
     /// Whether it is a control that its own attribute, or a fieldset's, has switched off.
     pub fn is_disabled_control(&self, id: NodeId) -> bool {
+        matches!(self.html_name(id), "button" | "input" | "select" | "textarea") && self.is_switched_off(id)
+    }
+
+    pub(crate) fn is_switched_off(&self, id: NodeId) -> bool {
         let is_legend = |parent, child| self.children(parent).find(|&it| self.html_name(it) == "legend") == Some(child);
         let is_in_disabled_fieldset = |node| {
             self.parent(node).is_some_and(|parent| {
@@ -74,8 +78,7 @@ impl Dom {
                     && !is_legend(parent, node)
             })
         };
-        matches!(self.html_name(id), "button" | "input" | "select" | "textarea")
-            && (self.has_attribute(id, "disabled") || self.lineage(id).any(is_in_disabled_fieldset))
+        self.has_attribute(id, "disabled") || self.lineage(id).any(is_in_disabled_fieldset)
     }
 
     /// The control that a `<label>` stands for.
@@ -106,12 +109,6 @@ impl Dom {
         }
     }
 
-    fn given_tab_index(&self, id: NodeId) -> Option<i32> {
-        let text = self.attribute(id, "tabindex")?.trim_ascii_start();
-        let end = text.char_indices().find(|&(at, it)| !(it.is_ascii_digit() || (at == 0 && "+-".contains(it))));
-        text[..end.map_or(text.len(), |it| it.0)].parse().ok()
-    }
-
     fn is_control_or_frame(&self, id: NodeId) -> bool {
         matches!(self.html_name(id), "button" | "iframe" | "input" | "select" | "textarea")
             || self.details_of_summary(id).is_some()
@@ -121,7 +118,7 @@ impl Dom {
     pub fn tab_index(&self, id: NodeId) -> i32 {
         let is_anchor = self.element(id).is_some_and(|it| matches!(&*it.name.local, "a" | "area"));
         let is_in_order = is_anchor || self.is_control_or_frame(id);
-        self.given_tab_index(id).unwrap_or(if is_in_order { 0 } else { -1 })
+        self.integer(id, "tabindex").unwrap_or(if is_in_order { 0 } else { -1 })
     }
 
     /// The node and those that show it, up to the document if it is shown at all.
@@ -143,7 +140,7 @@ impl Dom {
     }
 
     pub fn is_focusable(&self, id: NodeId) -> bool {
-        let supports_focus = self.given_tab_index(id).is_some()
+        let supports_focus = self.integer(id, "tabindex").is_some()
             || self.is_control_or_frame(id)
             || self.link_address(id).is_some()
             || self.html_name(id) == "dialog"

@@ -147,6 +147,9 @@ static GLOBALS: &[(Exposed, Global)] = &[
     (Window, Class(&page::WINDOW)),
     (Window, Class(&stores::STORAGE)),
     (Window, Function("getSelection", 0, dom::get_selection)),
+    (Window, Lazy("Audio", dom::elements::factories::audio)),
+    (Window, Lazy("Image", dom::elements::factories::image)),
+    (Window, Lazy("Option", dom::elements::factories::option)),
     (Window, Lazy("customElements", dom::custom::global)),
     (
         Window,

@@ -24,7 +24,7 @@ impl Request {
     pub fn new(kind: RequestKind, url: Url, initiator: Option<Url>) -> Request {
         let (mode, credentials) = match kind {
             RequestKind::Navigation => (Mode::Navigate, Credentials::Include),
-            RequestKind::Script | RequestKind::StyleSheet => (Mode::NoCors, Credentials::Include),
+            RequestKind::Script | RequestKind::StyleSheet | RequestKind::Image => (Mode::NoCors, Credentials::Include),
             RequestKind::Fetch => (Mode::Cors, Credentials::SameOrigin),
         };
         let (method, headers, redirect) = ("GET".into(), Headers::default(), Redirect::Follow);
@@ -49,6 +49,7 @@ pub enum RequestKind {
     Navigation,
     Script,
     StyleSheet,
+    Image,
     /// Guest code reads the response, so what it may not see is taken out.
     Fetch,
 }

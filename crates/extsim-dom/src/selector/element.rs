@@ -101,6 +101,7 @@ impl selectors::Element for ElementRef<'_> {
         match class {
             PseudoClass::State(index) => STATES[*index].1(self.dom, self.id),
             PseudoClass::Lang(language) => states::has_language(self.dom, self.id, language),
+            PseudoClass::Custom(_) => false,
             PseudoClass::Dir(direction) => states::has_direction(self.dom, self.id, direction),
         }
     }

@@ -40,6 +40,8 @@ pub enum PseudoClass {
     State(usize),
     Lang(String),
     Dir(String),
+    /// A state that a custom element declares. None can, since `ElementInternals` is not simulated.
+    Custom(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -114,6 +116,7 @@ impl<'i> selectors::Parser<'i> for Syntax {
         let make = match &*name.to_ascii_lowercase() {
             "lang" => PseudoClass::Lang,
             "dir" => PseudoClass::Dir,
+            "state" => PseudoClass::Custom,
             _ => return Err(unknown()),
         };
         Ok(make(arguments.expect_ident()?.to_string()))
@@ -178,6 +181,7 @@ impl ToCss for PseudoClass {
         match self {
             PseudoClass::State(index) => write!(output, ":{}", STATES[*index].0),
             PseudoClass::Lang(language) => write!(output, ":lang({language})"),
+            PseudoClass::Custom(name) => write!(output, ":state({name})"),
             PseudoClass::Dir(direction) => write!(output, ":dir({direction})"),
         }
     }

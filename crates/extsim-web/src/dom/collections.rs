@@ -56,13 +56,19 @@ pub(crate) fn live<'js>(
     interface: &'static Interface,
     find: impl Fn(&Dom, NodeId) -> Vec<NodeId> + 'static,
 ) -> Result<Instance<'js>> {
-    let root = this(call)?;
+    let root = holder(call)?;
     create(call, interface, Box::new(move |dom| find(dom, root)))
+}
+
+/// The node that `call` is on, or whose live list it is on.
+pub(crate) fn holder(call: &Call<'_>) -> Result<NodeId> {
+    let host = call.host()?;
+    host.payload::<List>().and_then(|_| super::node_of(&host.slot(0))).map_or_else(|| this(call), Ok)
 }
 
 fn create<'js>(call: &Call<'js>, interface: &'static Interface, find: Find) -> Result<Instance<'js>> {
     let list = interface.create(call.ctx(), Rc::new(List { find: Some(find), found: RefCell::default() }))?;
-    list.set_slot(0, call.host()?);
+    list.set_slot(0, wrap(call.ctx(), holder(call)?)?);
     Ok(list)
 }
 
@@ -102,7 +108,7 @@ fn named(call: &Call<'_>) -> Result<Option<NodeId>> {
     Ok(with("id").or_else(|| with("name")).filter(|_| !name.is_empty()))
 }
 
-fn get<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+pub(crate) fn get<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let node = match call.arg(0).as_int() {
         Some(index) => nodes(call)?.get(index as usize).copied(),
         None => named(call)?,

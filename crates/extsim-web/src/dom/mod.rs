@@ -81,6 +81,8 @@ const REACTIONS: &[Reaction] = &[
     crate::page::scripts::react,
     crate::page::frames::react,
     custom::react,
+    elements::load_images,
+    elements::toggle_details,
 ];
 
 /// Acts on the changes since the last call. `ctx` is the realm that made them.

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 pub(crate) static FORM_DATA: Interface = Interface::new("FormData")
     .constructor(0, |call| match call.optional(0) {
-        Some(_) => Err(call.type_error("parameter 1 is not of type 'HTMLFormElement'.")),
+        Some(_) => call.construct(crate::dom::elements::form_data(call)?),
         None => call.construct(Rc::new(FormData::default())),
     })
     .members(&[
@@ -50,10 +50,42 @@ impl Field {
 }
 
 #[derive(Default)]
-pub(super) struct FormData(pub RefCell<Fields>);
+pub(crate) struct FormData(pub(super) RefCell<Fields>);
 
 impl FormData {
-    pub fn create<'js>(ctx: &Ctx<'js>, fields: Fields) -> Result<Value<'js>> {
+    /// The entries of a form. One with no value is a file input, with nothing chosen.
+    pub fn of_controls(ctx: &Ctx<'_>, entries: Vec<(String, Option<String>)>) -> FormData {
+        let no_file = || Blob::new([].into(), "application/octet-stream").named(ctx, String::new());
+        let field = |value: Option<_>| value.map_or_else(|| Field::File(no_file(), OnceCell::new()), Field::Text);
+        FormData(RefCell::new(entries.into_iter().map(|(name, value)| (name, field(value))).collect()))
+    }
+
+    /// As a form submits them, where a file is only its name.
+    fn texts(&self) -> Vec<(String, String)> {
+        let text = |field: &Field| match field {
+            Field::Text(text) => text.replace("\r\n", "\n").replace('\n', "\r\n"),
+            Field::File(blob, _) => blob.file.as_ref().map(|file| file.name.clone()).unwrap_or_default(),
+        };
+        self.0.borrow().iter().map(|(name, field)| (name.clone(), text(field))).collect()
+    }
+
+    pub fn url_encoded(&self) -> String {
+        url::form_urlencoded::Serializer::new(String::new()).extend_pairs(self.texts()).finish()
+    }
+
+    /// The content type and the body of a submission with this `enctype`.
+    pub fn encode(&self, ctx: &Ctx<'_>, encoding: &str) -> Result<(String, std::sync::Arc<[u8]>)> {
+        let text = match encoding {
+            "multipart/form-data" => {
+                return super::multipart::encode(ctx, &self.0.borrow()).map(|(body, kind)| (kind, body.into()));
+            }
+            "text/plain" => self.texts().iter().map(|(name, value)| format!("{name}={value}\r\n")).collect(),
+            _ => self.url_encoded(),
+        };
+        Ok((encoding.into(), text.into_bytes().into()))
+    }
+
+    pub(super) fn create<'js>(ctx: &Ctx<'js>, fields: Fields) -> Result<Value<'js>> {
         FORM_DATA.create(ctx, Rc::new(FormData(RefCell::new(fields)))).map(Host::into_value)
     }
 }

@@ -4,7 +4,7 @@ mod blob;
 mod body;
 mod extras;
 mod file_reader;
-mod form_data;
+pub(crate) mod form_data;
 mod headers;
 mod integrity;
 mod multipart;

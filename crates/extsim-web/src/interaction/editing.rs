@@ -118,6 +118,7 @@ fn edit_field(ctx: &Ctx<'_>, field: NodeId, edit: Edit<'_>, text: &str) -> Resul
     select(ctx, field, caret, caret)?;
     let value = controls::get(ctx, field, "value")?;
     let mut dom = agent.dom_mut();
+    dom.mark_edited(field, &shown);
     let typing = dom.node_state_mut::<Typing>(field);
     typing.before.get_or_insert(before);
     typing.shown = Some((shown, value));

@@ -1,7 +1,7 @@
 //! The table of HTML elements, with the interfaces that do little but reflect attributes.
 
 use super::reflect::{flag, integer, keyword, nullable_keyword, set_text, text, tokens, url, url_text};
-use super::{HTML_ELEMENT, Table, html, media, table};
+use super::{HTML_ELEMENT, Table, controls, form, html, image, layers, media, select, table};
 use crate::dom::collections::{self, HTML_COLLECTION};
 use crate::dom::{read, slot, update};
 use extsim_dom::Dom;
@@ -18,14 +18,32 @@ pub static TABLE: &Table = &[
     ("", &UNKNOWN),
     ("", &media::MEDIA),
     ("audio", &media::AUDIO),
+    ("button", &controls::BUTTON),
+    ("datalist", &select::DATA_LIST),
+    ("details", &layers::DETAILS),
+    ("dialog", &layers::DIALOG),
+    ("fieldset", &controls::FIELD_SET),
+    ("form", &form::HTML_FORM_ELEMENT),
     ("iframe", &HTML_IFRAME_ELEMENT),
+    ("img", &image::IMAGE),
+    ("input", &controls::INPUT),
+    ("label", &controls::LABEL),
+    ("legend", &controls::LEGEND),
     ("link", &HTML_LINK_ELEMENT),
+    ("meter", &controls::METER),
+    ("object", &controls::OBJECT),
+    ("optgroup", &select::GROUP),
+    ("option", &select::OPTION),
+    ("output", &controls::OUTPUT),
+    ("progress", &controls::PROGRESS),
     ("script", &HTML_SCRIPT_ELEMENT),
+    ("select", &select::SELECT),
     ("slot", &slot::HTML_SLOT_ELEMENT),
     ("style", &HTML_STYLE_ELEMENT),
     ("table", &table::TABLE),
     ("tbody tfoot thead", &table::SECTION),
     ("td th", &table::CELL),
+    ("textarea", &controls::TEXT_AREA),
     ("tr", &table::ROW),
     ("video", &media::VIDEO),
     ("a", &html("HTMLAnchorElement", &[
