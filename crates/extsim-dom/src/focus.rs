@@ -168,7 +168,7 @@ impl Dom {
         let focused = self.attention(document).focused;
         let (mut order, mut waiting) = (Vec::new(), vec![document]);
         while let Some(node) = waiting.pop() {
-            let is_stop = self.given_tab_index(node).map_or(self.html_name(node) != "dialog", |index| index >= 0);
+            let is_stop = self.integer(node, "tabindex").map_or(self.html_name(node) != "dialog", |index| index >= 0);
             if Some(node) == focused || (is_stop && self.is_focusable(node)) {
                 order.push(node);
             }

@@ -94,3 +94,33 @@ fn the_processs_time_zone_changes_nothing() {
     let printed = String::from_utf8_lossy(&output.stdout);
     assert!(printed.contains("ok. 2 passed"), "{printed}");
 }
+
+#[test]
+fn work_on_the_date_prototype_waits_until_date_is_touched() {
+    let realm = realm();
+    clean(realm.enter(|ctx| extsim_realm::with_date_prototype(ctx, |ctx, _| ctx.globals().set("finished", true))));
+    assert_eq!(eval(&realm, "[typeof finished, typeof Date, typeof finished]"), "undefined,function,boolean");
+}
+
+#[test]
+fn matches_are_recorded_only_once_a_script_names_a_static() {
+    let realm = realm();
+    assert_eq!(eval(&realm, "var plain = /a/.exec; '$1' in RegExp"), "false");
+    assert_eq!(eval(&realm, "[/(b)/.test('abc'), RegExp.$1, /a/.exec === plain]"), "true,b,false");
+}
+
+#[test]
+fn columns_count_utf16_units_whatever_comes_before() {
+    use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+    let config = Config { cases: 40, failure_persistence: None, ..Config::default() };
+    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let column = |comment: &str| {
+        let source = format!("// é\n/* {comment} */ missing(); /* 字 */");
+        crate::failure(crate::run(&realm(), &source)).location.unwrap().column
+    };
+    let checked = runner.run(&"[aé字😀 ]{0,12}", |comment| {
+        assert_eq!(column(&comment), column(&"a".repeat(comment.encode_utf16().count())));
+        Ok(())
+    });
+    checked.unwrap();
+}

@@ -1,6 +1,7 @@
 //! Classes as ECMAScript has them, which is not as WebIDL does: nothing is enumerable, and some need no `new`.
 
-use super::{arguments, define_unsupported};
+use super::arguments;
+use crate::surface::complete_object;
 use extsim_intl::supported_locales;
 use extsim_realm::{
     Attributes, Call, Host, Interface, Native, closure, closure_with, define, define_accessor, define_tag, describe,
@@ -23,7 +24,6 @@ pub struct Class {
     pub new: fn(&Call<'_>, &str) -> Result<Rc<dyn Any>>,
     pub methods: &'static [Method],
     pub finish: for<'js> fn(&Object<'js>) -> Result<()>,
-    pub unsupported: &'static [&'static str],
 }
 
 impl Class {
@@ -37,8 +37,8 @@ impl Class {
         define(&prototype, "constructor", class.clone().into_value(), Attributes::HIDDEN)?;
         define_tag(&prototype, PredefinedAtom::SymbolToStringTag, label.as_str().into_js(ctx)?)?;
         define_methods(&prototype, self.methods)?;
-        define_unsupported(&prototype, &format!("{label}.prototype"), self.unsupported)?;
         (self.finish)(&prototype)?;
+        complete_object(&prototype, &format!("{label}.prototype"))?;
         if self.name != "Locale" {
             let supported = closure(ctx, "supportedLocalesOf", 1, move |call| {
                 call.returns(arguments::service(call, 0, &format!("{label}.supportedLocalesOf"), supported_locales)?)

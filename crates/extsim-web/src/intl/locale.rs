@@ -19,7 +19,6 @@ pub static LOCALE: Class = Class {
         }),
     ],
     finish,
-    unsupported: &["getCalendars", "getCollations", "getHourCycles", "getNumberingSystems", "getTimeZones"],
 };
 
 fn new(call: &Call<'_>, label: &str) -> Result<Rc<dyn Any>> {

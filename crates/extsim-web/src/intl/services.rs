@@ -12,8 +12,6 @@ use rquickjs::function::This;
 use rquickjs::{Function, IntoJs, Object, Result, Value};
 use std::rc::Rc;
 
-const RANGES: &[&str] = &["formatRange", "formatRangeToParts"];
-
 pub static CLASSES: [Class; 8] = [
     Class {
         finish: |prototype| {
@@ -27,7 +25,6 @@ pub static CLASSES: [Class; 8] = [
         finish: |prototype| {
             define_bound(prototype, "format", 1, |format, call| call.returns(join(&date(format, call)?)))
         },
-        unsupported: RANGES,
         ..class::<DateTimeFormat>(
             "DateTimeFormat",
             &[
@@ -55,7 +52,6 @@ pub static CLASSES: [Class; 8] = [
         finish: |prototype| {
             define_bound(prototype, "format", 1, |format, call| call.returns(join(&number(format, call)?)))
         },
-        unsupported: RANGES,
         ..class::<NumberFormat>(
             "NumberFormat",
             &[
@@ -94,7 +90,6 @@ const fn class<T: Service>(name: &'static str, methods: &'static [Method]) -> Cl
         new: |call, label| Ok(Rc::new(arguments::service(call, 0, label, T::new)?)),
         methods,
         finish: |_| Ok(()),
-        unsupported: &[],
     }
 }
 
