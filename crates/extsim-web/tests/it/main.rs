@@ -4,6 +4,7 @@ mod data;
 mod dom;
 mod failures;
 mod fetch;
+mod fields;
 mod input;
 mod page;
 mod support;

@@ -14,7 +14,7 @@ fn each_use_of_a_missing_feature_is_reported_by_name() {
             "speechSynthesis.speak",
         ),
         ("document.startViewTransition()", "document.startViewTransition"),
-        ("document.wasDiscarded", "document.wasDiscarded"),
+        ("document.xmlStandalone", "document.xmlStandalone"),
         ("WebAssembly.instantiate()", "WebAssembly.instantiate"),
         ("new Intl.DurationFormat()", "Intl.DurationFormat"),
         ("Notification.permission", "Notification.permission"),
