@@ -65,7 +65,9 @@ impl Dom {
 
     fn close_rival_details(&mut self, details: NodeId) {
         let Some(name) = self.attribute(details, "name").filter(|name| !name.is_empty()) else { return };
-        let group = self.descendants_named(self.root(details), "details").filter(|&it| self.attribute(it, "name") == Some(name));
+        let group = self
+            .descendants_named(self.root(details), "details")
+            .filter(|&it| self.attribute(it, "name") == Some(name));
         for rival in group.filter(|&it| it != details && self.has_attribute(it, "open")).collect::<Vec<_>>() {
             self.set_attribute(rival, "open", None);
         }

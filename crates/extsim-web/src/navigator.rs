@@ -35,8 +35,10 @@ const WINDOW_FACTS: &[Member] = &[
 const CLIPBOARD: Member = Member::getter("clipboard", |call| singleton(call.ctx(), &interaction::CLIPBOARD));
 const LOCKS: Member = Member::getter("locks", |call| singleton(call.ctx(), &locks::LOCK_MANAGER));
 
-pub static WORKER_NAVIGATOR: Interface =
-    Interface::new("WorkerNavigator").members(FACTS).mixins(&[&[LOCKS, user_agent::OF_NAVIGATOR]]).finish(surface::complete);
+pub static WORKER_NAVIGATOR: Interface = Interface::new("WorkerNavigator")
+    .members(FACTS)
+    .mixins(&[&[LOCKS, user_agent::OF_NAVIGATOR]])
+    .finish(surface::complete);
 
 pub static NAVIGATOR: Interface = Interface::new("Navigator").members(FACTS).finish(|ctx, prototype| {
     define_members(prototype, "Navigator", WINDOW_FACTS)?;

@@ -26,7 +26,10 @@ pub fn run(args: &Args) -> Result<()> {
     shell::run(shell::command("node").args(["conformance/record.mjs", "--runs", "1"]).arg(suite.path()))?;
     let mut table = String::from("Recorded from Chromium by `cargo xtask css`. properties.rs describes the rows.\n");
     for line in fs::read_to_string(suite.path().join("expected.txt"))?.lines() {
-        let (_, row) = line.strip_prefix("CASE ").and_then(|it| it.split_once(' ')).with_context(|| format!("not a row: {line}"))?;
+        let (_, row) = line
+            .strip_prefix("CASE ")
+            .and_then(|it| it.split_once(' '))
+            .with_context(|| format!("not a row: {line}"))?;
         table += serde_json::from_str::<Vec<String>>(row)?.join("\t").trim_end();
         table.push('\n');
     }

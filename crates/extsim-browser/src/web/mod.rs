@@ -6,8 +6,8 @@
 
 mod broadcast;
 pub mod clipboard;
-pub mod locks;
 pub mod idb;
+pub mod locks;
 pub mod storage;
 
 use crate::protocol::Downstream;

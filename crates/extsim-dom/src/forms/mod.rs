@@ -88,7 +88,8 @@ impl Dom {
     pub fn controls_of(&self, holder: NodeId) -> impl Iterator<Item = NodeId> {
         let is_form = self.html_name(holder) == "form";
         let scope = if is_form && self.has_attribute(holder, "id") { self.root(holder) } else { holder };
-        self.descendants(scope).filter(move |&it| self.is_listed(it) && (!is_form || self.form_owner(it) == Some(holder)))
+        self.descendants(scope)
+            .filter(move |&it| self.is_listed(it) && (!is_form || self.form_owner(it) == Some(holder)))
     }
 
     /// As `elements` has them.
@@ -122,7 +123,9 @@ impl Dom {
     pub fn radio_group(&self, radio: NodeId) -> Vec<NodeId> {
         let Some(name) = self.attribute(radio, "name").filter(|name| !name.is_empty()) else { return vec![radio] };
         let namesakes = self.subtree(self.root(radio)).filter(|&it| self.attribute(it, "name") == Some(name));
-        namesakes.filter(|&it| self.input_type(it) == "radio" && self.form_owner(it) == self.form_owner(radio)).collect()
+        namesakes
+            .filter(|&it| self.input_type(it) == "radio" && self.form_owner(it) == self.form_owner(radio))
+            .collect()
     }
 
     fn is_checked_radio(&self, id: NodeId) -> bool {

@@ -50,7 +50,8 @@ impl Scale {
     }
 
     pub fn parse(self, text: &str) -> Option<f64> {
-        let after_year = || text.split_once('-').and_then(|(year, rest)| Some((digits(year, 4).filter(|&it: &i16| it > 0)?, rest)));
+        let after_year =
+            || text.split_once('-').and_then(|(year, rest)| Some((digits(year, 4).filter(|&it: &i16| it > 0)?, rest)));
         match self {
             Scale::Number => parse_float(text),
             Scale::Date => {
@@ -69,11 +70,15 @@ impl Scale {
                 Some(milliseconds(week.date()))
             }
             Scale::Time => {
-                let (clock, fraction) = text.split_once('.').filter(|it| it.0.len() == 8 && !it.1.is_empty()).unwrap_or((text, ""));
+                let (clock, fraction) =
+                    text.split_once('.').filter(|it| it.0.len() == 8 && !it.1.is_empty()).unwrap_or((text, ""));
                 let parts: Vec<f64> = clock.split(':').map(|part| digits(part, 2)).collect::<Option<_>>()?;
-                let ([hour, minute, second] | [hour, minute, second, _]) = [&parts[..], &[0.0]].concat()[..] else { return None };
+                let ([hour, minute, second] | [hour, minute, second, _]) = [&parts[..], &[0.0]].concat()[..] else {
+                    return None;
+                };
                 let whole = ((hour * 60.0 + minute) * 60.0 + second) * 1000.0;
-                (hour < 24.0 && minute < 60.0 && second < 60.0).then_some(whole + digits::<f64>(&format!("{fraction:0<3}"), 3)?)
+                (hour < 24.0 && minute < 60.0 && second < 60.0)
+                    .then_some(whole + digits::<f64>(&format!("{fraction:0<3}"), 3)?)
             }
             Scale::DateTime => {
                 let (date, time) = text.split_once(['T', ' '])?;
@@ -93,13 +98,21 @@ impl Scale {
             }
             (Scale::Time, _) => {
                 let time = number.rem_euclid(DAY) as u32;
-                let whole = format!("{:02}:{:02}:{:02}.{:03}", time / 3_600_000, time / 60_000 % 60, time / 1000 % 60, time % 1000);
+                let whole = format!(
+                    "{:02}:{:02}:{:02}.{:03}",
+                    time / 3_600_000,
+                    time / 60_000 % 60,
+                    time / 1000 % 60,
+                    time % 1000
+                );
                 let short = whole.strip_suffix(":00.000").or(whole.strip_suffix(".000"));
                 short.unwrap_or(&whole).into()
             }
             (_, None) => String::new(),
             (Scale::Date, Some(date)) => date.to_string(),
-            (Scale::Week, Some(date)) => format!("{:04}-W{:02}", date.iso_week_date().year(), date.iso_week_date().week()),
+            (Scale::Week, Some(date)) => {
+                format!("{:04}-W{:02}", date.iso_week_date().year(), date.iso_week_date().week())
+            }
             (Scale::DateTime, Some(date)) => format!("{date}T{}", Scale::Time.format(number)),
         }
     }
@@ -137,7 +150,13 @@ impl Limits {
     }
 
     fn clamp(&self, number: f64) -> f64 {
-        if number > self.max { self.around(self.max).0 } else if number < self.min { self.around(self.min).1 } else { number }
+        if number > self.max {
+            self.around(self.max).0
+        } else if number < self.min {
+            self.around(self.min).1
+        } else {
+            number
+        }
     }
 }
 
@@ -151,9 +170,12 @@ impl Dom {
         let given = |name| scale.parse(self.attribute(input, name)?);
         let (default_step, unit, origin) = scale.stepping();
         let step = self.attribute(input, "step").unwrap_or_default();
-        let step = (!step.eq_ignore_ascii_case("any")).then(|| parse_float(step).filter(|&it| it > 0.0).unwrap_or(default_step) * unit);
+        let step = (!step.eq_ignore_ascii_case("any"))
+            .then(|| parse_float(step).filter(|&it| it > 0.0).unwrap_or(default_step) * unit);
         let (min, max) = match (given("min"), given("max")) {
-            (min, max) if self.input_type(input) == "range" => (min.unwrap_or(0.0), max.unwrap_or(100.0).max(min.unwrap_or(0.0))),
+            (min, max) if self.input_type(input) == "range" => {
+                (min.unwrap_or(0.0), max.unwrap_or(100.0).max(min.unwrap_or(0.0)))
+            }
             (min, max) => (min.unwrap_or(f64::NEG_INFINITY), max.unwrap_or(f64::INFINITY)),
         };
         Some(Limits { scale, min, max, step, base: given("min").or_else(|| given("value")).unwrap_or(origin) })
@@ -197,12 +219,17 @@ impl Dom {
     /// As `stepUp`.
     pub fn step_value(&mut self, input: NodeId, count: f64) -> Result<()> {
         let limits = self.limits(input).ok_or_else(|| invalid_state("This form element is not steppable."))?;
-        let step = limits.step.ok_or_else(|| invalid_state("This form element does not have an allowed value step."))?;
+        let step =
+            limits.step.ok_or_else(|| invalid_state("This form element does not have an allowed value step."))?;
         let old = self.value_as_number(input);
         let (below, above) = limits.around(old.unwrap_or(0.0));
         let new = limits.clamp(if count > 0.0 { below } else { above } + count * step);
         let goes_wrong_way = old.is_some_and(|old| (new - old) * count < 0.0);
-        if count == 0.0 || goes_wrong_way || limits.min > limits.max { Ok(()) } else { self.set_value_as_number(input, new) }
+        if count == 0.0 || goes_wrong_way || limits.min > limits.max {
+            Ok(())
+        } else {
+            self.set_value_as_number(input, new)
+        }
     }
 
     /// A number of a `<meter>` or a `<progress>`, such as its `value`, brought within the others.

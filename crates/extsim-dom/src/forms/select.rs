@@ -9,7 +9,8 @@ const MAX_OPTIONS: usize = 100_000;
 impl Dom {
     /// The list that an option, or a group of them, is in.
     pub fn select_of(&self, id: NodeId) -> Option<NodeId> {
-        let holder = self.lineage(id).skip(1).find(|&it| matches!(self.html_name(it), "datalist" | "option" | "select"));
+        let holder =
+            self.lineage(id).skip(1).find(|&it| matches!(self.html_name(it), "datalist" | "option" | "select"));
         holder.filter(|&it| self.html_name(it) == "select")
     }
 

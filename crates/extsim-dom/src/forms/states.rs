@@ -46,7 +46,9 @@ pub fn is_in_range(dom: &Dom, id: NodeId) -> Option<bool> {
 pub fn is_writable(dom: &Dom, id: NodeId) -> Option<bool> {
     Some(match dom.html_name(id) {
         "" => return None,
-        "input" | "textarea" => dom.is_text_field(id) && !dom.has_attribute(id, "readonly") && !dom.is_disabled_control(id),
+        "input" | "textarea" => {
+            dom.is_text_field(id) && !dom.has_attribute(id, "readonly") && !dom.is_disabled_control(id)
+        }
         _ => dom.is_content_editable(id),
     })
 }

@@ -79,7 +79,10 @@ fn missing(dom: &Dom, id: NodeId, value: &str) -> Option<String> {
         "file" => (true, "Please select a file."),
         "select-one" | "select-multiple" => {
             let is_prompt = |&option: &NodeId| {
-                value.is_empty() && dom.is_drop_down(id) && dom.parent(option) == Some(id) && dom.option_index(option) == 0
+                value.is_empty()
+                    && dom.is_drop_down(id)
+                    && dom.parent(option) == Some(id)
+                    && dom.option_index(option) == 0
             };
             (dom.selected_options(id).iter().all(is_prompt), "Please select an item in the list.")
         }
@@ -104,7 +107,9 @@ fn wrong_type(dom: &Dom, id: NodeId, value: &str) -> Option<String> {
 
 fn wrong_address(address: &str) -> Option<String> {
     let is_label = |label: &str| {
-        (1..64).contains(&label.len()) && label.trim_matches('-') == label && label.chars().all(|it| it.is_alphanumeric() || it == '-')
+        (1..64).contains(&label.len())
+            && label.trim_matches('-') == label
+            && label.chars().all(|it| it.is_alphanumeric() || it == '-')
     };
     let is_allowed = |it: char| it.is_ascii_alphanumeric() || ".!#$%&'*+/=?^_`{|}~-".contains(it);
     Some(match address.split_once('@') {

@@ -68,7 +68,8 @@ impl Dom {
 
     /// Says that the user has just made a field show this text, to which its limits on length now apply.
     pub fn mark_edited(&mut self, field: NodeId, shown: &str) {
-        let is_lost = !shown.is_empty() && Scale::of(self.input_type(field)).is_some_and(|it| it.parse(shown).is_none());
+        let is_lost =
+            !shown.is_empty() && Scale::of(self.input_type(field)).is_some_and(|it| it.parse(shown).is_none());
         let control = self.control_mut(field);
         (control.is_edited, control.has_bad_input) = (true, is_lost);
     }
@@ -149,15 +150,22 @@ impl Dom {
         let (old, mut value) = (self.required_selection(id)?, self.control_value(id));
         let (start, end) = span.unwrap_or((old.start, old.end));
         if start > end {
-            let message =
-                format!("The provided start value ({start}) is larger than the provided end value ({end}).");
+            let message = format!("The provided start value ({start}) is larger than the provided end value ({end}).");
             return Err(DomError::new("IndexSizeError", message));
         }
         let TextSelection { start, end, .. } = self.within_text(id, TextSelection { start, end, ..old });
         value.replace_range(utf16_offset(&value, start)..utf16_offset(&value, end), text);
         self.set_control_value(id, &value)?;
         let new_end = start + utf16_len(text);
-        let moved = |at: usize, inside| if at > end { at - end + new_end } else if at > start { inside } else { at };
+        let moved = |at: usize, inside| {
+            if at > end {
+                at - end + new_end
+            } else if at > start {
+                inside
+            } else {
+                at
+            }
+        };
         let (start, end) = match mode {
             "select" => (start, new_end),
             "start" => (start, start),

@@ -51,7 +51,13 @@ impl Dom {
         String::from_utf8(output.writer).expect("the serializer writes UTF-8")
     }
 
-    fn write(&self, step: Step, output: &mut HtmlSerializer<Vec<u8>>, steps: &mut Vec<Step>, shows: Shows) -> io::Result<()> {
+    fn write(
+        &self,
+        step: Step,
+        output: &mut HtmlSerializer<Vec<u8>>,
+        steps: &mut Vec<Step>,
+        shows: Shows,
+    ) -> io::Result<()> {
         let id = match step {
             Step::Open(id) => id,
             Step::Close(name) => return output.end_elem(name),
@@ -71,7 +77,8 @@ impl Dom {
                     ("shadowrootserializable", shadow.is_serializable),
                     ("shadowrootclonable", shadow.is_clonable),
                 ];
-                let mut attributes = vec![(names::plain("shadowrootmode"), if shadow.is_open { "open" } else { "closed" })];
+                let mut attributes =
+                    vec![(names::plain("shadowrootmode"), if shadow.is_open { "open" } else { "closed" })];
                 attributes.extend(flags.iter().filter(|flag| flag.1).map(|flag| (names::plain(flag.0), "")));
                 steps.push(Step::Close(names::html("template")));
                 steps.extend(self.serialized_children(id, shows));

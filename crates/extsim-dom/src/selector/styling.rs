@@ -5,7 +5,9 @@ use super::element::ElementRef;
 use super::syntax::Syntax;
 use crate::{Dom, NodeId, QuirksMode};
 use cssparser::ToCss;
-use selectors::context::{self, MatchingContext, MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, SelectorCaches};
+use selectors::context::{
+    self, MatchingContext, MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, SelectorCaches,
+};
 use selectors::matching::matches_selector;
 use selectors::parser::{self, Component, ParseRelative};
 use selectors::{Element, SelectorList};
@@ -71,7 +73,11 @@ impl Selector {
     pub fn matches(&self, dom: &Dom, element: NodeId, scope: NodeId) -> bool {
         let is_quirky = dom.document(element).quirks == QuirksMode::Quirks;
         let quirks = if is_quirky { context::QuirksMode::Quirks } else { context::QuirksMode::NoQuirks };
-        let mode = if self.pseudo_element().is_empty() { MatchingMode::Normal } else { MatchingMode::ForStatelessPseudoElement };
+        let mode = if self.pseudo_element().is_empty() {
+            MatchingMode::Normal
+        } else {
+            MatchingMode::ForStatelessPseudoElement
+        };
         let (mut caches, flags) = (SelectorCaches::default(), NeedsSelectorFlags::No);
         let mut context = MatchingContext::new(mode, None, &mut caches, quirks, flags, MatchingForInvalidation::No);
         context.current_host = dom.host(scope).and_then(|host| ElementRef::new(dom, host)).map(|it| it.opaque());

@@ -57,7 +57,9 @@ fn layer_ranks(indexes: &[Rc<Index>]) -> BTreeMap<&[String], isize> {
         first_mention.entry(path).or_insert(count);
     }
     let mut paths: Vec<_> = first_mention.keys().copied().collect();
-    paths.sort_by_cached_key(|path| (1..=path.len()).map(|end| first_mention[&path[..end]]).chain([usize::MAX]).collect::<Vec<_>>());
+    paths.sort_by_cached_key(|path| {
+        (1..=path.len()).map(|end| first_mention[&path[..end]]).chain([usize::MAX]).collect::<Vec<_>>()
+    });
     paths.into_iter().zip(1..).collect()
 }
 
@@ -68,15 +70,27 @@ impl Dom {
         }
         let injected = self.node_state::<Injected>(root).into_iter().flat_map(|it| it.0.clone());
         let injected = injected.map(|(is_users, sheet)| (if is_users { Origin::User } else { Origin::Author }, sheet));
-        let own = self.style_sheets(root).into_iter().chain(self.adopted_sheets(root).to_vec()).map(|it| (Origin::Author, it));
+        let own = self
+            .style_sheets(root)
+            .into_iter()
+            .chain(self.adopted_sheets(root).to_vec())
+            .map(|it| (Origin::Author, it));
         let all = [(Origin::UserAgent, USER_AGENT.with(Rc::clone))].into_iter().chain(injected).chain(own);
         let active = all.filter(|(_, sheet)| !sheet.is_disabled.get() && media_matches(&sheet.media()));
         let (origins, indexes): (Vec<_>, Vec<_>) = active.map(|(origin, sheet)| (origin, sheet.indexed())).unzip();
         let ranks = layer_ranks(&indexes);
         let ranked = |layers: &[LayerPath]| layers.iter().map(|path| ranks[&path[..]]).collect();
         let scope = Rc::new(Scope {
-            sheets: origins.into_iter().zip(&indexes).map(|(origin, it)| (origin, it.clone(), ranked(&it.layers))).collect(),
-            registered: indexes.iter().flat_map(|it| &it.registered).map(|rule| (rule.prelude(), rule.clone())).collect(),
+            sheets: origins
+                .into_iter()
+                .zip(&indexes)
+                .map(|(origin, it)| (origin, it.clone(), ranked(&it.layers)))
+                .collect(),
+            registered: indexes
+                .iter()
+                .flat_map(|it| &it.registered)
+                .map(|rule| (rule.prelude(), rule.clone()))
+                .collect(),
         });
         self.style_cache().scopes.insert(root, scope.clone());
         scope
@@ -100,8 +114,12 @@ impl Dom {
             for (place, (origin, index, layers)) in self.scope(tree).sheets.iter().enumerate() {
                 for entry in keys.iter().filter_map(|key| index.entries.get(key)).flatten() {
                     let selector = &entry.selector;
-                    if selector.pseudo_element() == pseudo && fits(selector, *origin) && selector.matches(self, element, tree) {
-                        let (layer, specificity, order) = (layers[entry.layer], selector.specificity(), (place, entry.order));
+                    if selector.pseudo_element() == pseudo
+                        && fits(selector, *origin)
+                        && selector.matches(self, element, tree)
+                    {
+                        let (layer, specificity, order) =
+                            (layers[entry.layer], selector.specificity(), (place, entry.order));
                         let rank = Rank { context, is_inline: false, layer, specificity, order };
                         add(&entry.rule.declarations.borrow(), *origin, rank, Some(&entry.rule));
                     }
@@ -122,7 +140,12 @@ impl Dom {
             outer.zip(0..).for_each(|(tree, height)| collect(tree, height, &|it, _| it.is_part()));
         }
         if pseudo.is_empty() {
-            add(&self.presentational_hints(element), Origin::Author, Rank { context: isize::MIN + 1, ..Rank::default() }, None);
+            add(
+                &self.presentational_hints(element),
+                Origin::Author,
+                Rank { context: isize::MIN + 1, ..Rank::default() },
+                None,
+            );
             add(&self.inline_style(element), Origin::Author, Rank { is_inline: true, ..Rank::default() }, None);
         }
         found.sort_by_key(|it| it.0);
@@ -143,7 +166,9 @@ impl Dom {
         };
         hints.push(("dir", "direction"));
         let mut declarations = Declarations::default();
-        for (value, property) in hints.into_iter().filter_map(|(name, property)| Some((self.attribute(element, name)?, property))) {
+        for (value, property) in
+            hints.into_iter().filter_map(|(name, property)| Some((self.attribute(element, name)?, property)))
+        {
             _ = declarations.set(property, value, false) || declarations.set(property, &format!("{value}px"), false);
         }
         declarations

@@ -4,12 +4,17 @@ use super::properties::named_color;
 use super::tokens::{COMMA, Part, SLASH};
 use super::units::degrees;
 
-const OTHER_FUNCTIONS: [&str; 8] = ["color", "color-mix", "contrast-color", "lab", "lch", "light-dark", "oklab", "oklch"];
+const OTHER_FUNCTIONS: [&str; 8] =
+    ["color", "color-mix", "contrast-color", "lab", "lch", "light-dark", "oklab", "oklch"];
 
 pub fn is_color(part: &Part) -> bool {
     match part {
         Part::Word(word) => named_color(&word.to_ascii_lowercase()).is_some(),
-        Part::Call(name, inner) if is_srgb(name) && inner.iter().any(|it| it.is_word("from") || matches!(it, Part::Call(..))) => true,
+        Part::Call(name, inner)
+            if is_srgb(name) && inner.iter().any(|it| it.is_word("from") || matches!(it, Part::Call(..))) =>
+        {
+            true
+        }
         Part::Call(name, _) if !is_srgb(name) => OTHER_FUNCTIONS.contains(&name.as_str()),
         _ => as_rgb(part).is_some(),
     }

@@ -91,8 +91,10 @@ impl Substitution<'_> {
             result += &match token {
                 Token::Function(name) if name.eq_ignore_ascii_case("var") || name.eq_ignore_ascii_case("env") => {
                     let inner = block(&mut input);
-                    let (name, fallback) = inner.split_once(',').map_or((inner, None), |(name, rest)| (name.trim(), Some(rest)));
-                    let found = if name.starts_with("safe-area-") { Some("0px".into()) } else { self.variable(name, depth) };
+                    let (name, fallback) =
+                        inner.split_once(',').map_or((inner, None), |(name, rest)| (name.trim(), Some(rest)));
+                    let found =
+                        if name.starts_with("safe-area-") { Some("0px".into()) } else { self.variable(name, depth) };
                     found.map(|it| it.to_string()).or_else(|| self.substitute(fallback?, depth + 1))?
                 }
                 Token::Function(_) | Token::ParenthesisBlock => {
@@ -140,20 +142,26 @@ fn variables(applied: &[Applied], parent: &Computed, document: &Scope) -> Rc<Var
 }
 
 /// The value that wins for each longhand, with the declaration that it is from.
-fn winners<'a>(applied: &'a [Applied], variables: &mut Rc<Variables>) -> BTreeMap<&'static str, (&'static Property, Vec<Part>, &'a Applied)> {
+fn winners<'a>(
+    applied: &'a [Applied],
+    variables: &mut Rc<Variables>,
+) -> BTreeMap<&'static str, (&'static Property, Vec<Part>, &'a Applied)> {
     let (mut winners, mut reverted) = (BTreeMap::new(), Vec::new());
     let mut substitution = Substitution { waiting: Variables::new(), done: variables };
     for it in applied.iter().rev() {
         let (Declared::Known(declared, ..) | Declared::Pending(declared, ..)) = it.declared else { continue };
         let every = (declared.name == "all").then(Property::every_longhand).into_iter().flatten();
         for property in every.chain((declared.name != "all").then(|| declared.physical())) {
-            if winners.contains_key(property.name) || (it.origin != Origin::UserAgent && reverted.contains(&property.name)) {
+            if winners.contains_key(property.name)
+                || (it.origin != Origin::UserAgent && reverted.contains(&property.name))
+            {
                 continue;
             }
             let value = match &it.declared {
                 Declared::Known(_, value, _) => Some(value.clone()),
                 Declared::Pending(_, whole, text) => {
-                    let mut expanded = substitution.substitute(text, 0).and_then(|it| declare(whole.name, &it)).into_iter().flatten();
+                    let mut expanded =
+                        substitution.substitute(text, 0).and_then(|it| declare(whole.name, &it)).into_iter().flatten();
                     expanded.find_map(|it| match it {
                         Declared::Known(own, value, _) if own.name == declared.name => Some(value),
                         _ => None,
@@ -178,16 +186,18 @@ fn absolute(property: &Property, part: &Part, basis: &Basis, base: &dyn Fn() -> 
             let color = named_color(word).filter(|_| word != "currentcolor");
             color.and_then(|it| parts(it)?.pop()).unwrap_or_else(|| part.clone())
         }
-        (_, Part::Url(url)) if !url.starts_with('#') => Part::Url(base().join(url).map_or_else(|_| url.clone(), String::from)),
+        (_, Part::Url(url)) if !url.starts_with('#') => {
+            Part::Url(base().join(url).map_or_else(|_| url.clone(), String::from))
+        }
         (_, Part::Call(name, inner)) => {
             let mut inner: Vec<_> = inner.iter().map(|it| absolute(property, it, basis, base)).collect();
             match (name.as_str(), inner.len()) {
                 ("light-dark", 3) => inner.swap_remove(0),
                 (name, 1) if is_math(name) => inner.swap_remove(0),
                 _ => {
-let call = Part::Call(name.clone(), inner);
-super::color::as_rgb(&call).unwrap_or(call)
-}
+                    let call = Part::Call(name.clone(), inner);
+                    super::color::as_rgb(&call).unwrap_or(call)
+                }
             }
         }
         _ => part.clone(),
@@ -202,11 +212,25 @@ fn number_for(property: &Property, word: &str, parent: &Computed) -> Option<Part
     match (property.name, word) {
         ("font-weight", "normal") => plain(400.0),
         ("font-weight", "bold") => plain(700.0),
-        ("font-weight", "bolder") => plain(if weight() < 350.0 { 400.0 } else if weight() < 550.0 { 700.0 } else { 900.0 }),
-        ("font-weight", "lighter") => plain(if weight() < 550.0 { 100.0 } else if weight() < 750.0 { 400.0 } else { 700.0 }),
+        ("font-weight", "bolder") => plain(if weight() < 350.0 {
+            400.0
+        } else if weight() < 550.0 {
+            700.0
+        } else {
+            900.0
+        }),
+        ("font-weight", "lighter") => plain(if weight() < 550.0 {
+            100.0
+        } else if weight() < 750.0 {
+            400.0
+        } else {
+            700.0
+        }),
         ("font-size", "smaller") => Some(Part::px(parent.basis.em / 1.2)),
         ("font-size", "larger") => Some(Part::px(parent.basis.em * 1.2)),
-        ("font-size", _) => Some(Part::px([9.0, 10.0, 13.0, DEFAULT_FONT_SIZE, 18.0, 24.0, 32.0, 48.0][sizes.iter().position(|it| *it == word)?])),
+        ("font-size", _) => Some(Part::px(
+            [9.0, 10.0, 13.0, DEFAULT_FONT_SIZE, 18.0, 24.0, 32.0, 48.0][sizes.iter().position(|it| *it == word)?],
+        )),
         (name, _) if name.ends_with("-width") && property.has_keyword("thick") => {
             Some(Part::px([1.0, 3.0, 5.0][["thin", "medium", "thick"].iter().position(|it| *it == word)?]))
         }
@@ -241,7 +265,8 @@ impl Dom {
             let is_plain_child = self.parent(element) == Some(next);
             let root = known.root.filter(|_| is_plain_child).unwrap_or_else(|| self.root(element));
             let mut style = self.compute(element, root, "", &known);
-            style.is_displayed = known.is_displayed && style.get("display") != "none" && self.shows_child(next, &known, element);
+            style.is_displayed =
+                known.is_displayed && style.get("display") != "none" && self.shows_child(next, &known, element);
             (known, next) = (Rc::new(style), element);
             self.style_cache().styles.insert(element, known.clone());
         }
@@ -257,21 +282,35 @@ impl Dom {
         let applied = self.cascade(element, root, pseudo);
         let variables = variables(&applied, parent, &self.scope(self.document_of(element)));
         let (inherited, root) = (parent.inherited.clone(), Some(root));
-        let mut style = Computed { own: Values::new(), inherited, variables, basis: parent.basis, root, is_displayed: false };
+        let mut style =
+            Computed { own: Values::new(), inherited, variables, basis: parent.basis, root, is_displayed: false };
         let mut winners = winners(&applied, &mut style.variables);
         // Other lengths depend on the size of the font.
         for (property, value, from) in winners.remove("font-size").into_iter().chain(winners.into_values()) {
-            let base = || from.rule.as_ref().and_then(|it| it.sheet()).map_or_else(|| self.base_url(element), |it| it.base.clone());
-            let basis = Basis { whole: matches!(property.name, "font-size" | "line-height").then_some(style.basis.em), ..style.basis };
+            let base = || {
+                from.rule
+                    .as_ref()
+                    .and_then(|it| it.sheet())
+                    .map_or_else(|| self.base_url(element), |it| it.base.clone())
+            };
+            let basis = Basis {
+                whole: matches!(property.name, "font-size" | "line-height").then_some(style.basis.em),
+                ..style.basis
+            };
             match (wide_keyword(&value), &value[..]) {
                 (Some("initial"), _) if property.has(INHERITED) => style.set(property, property.initial),
-                (Some("inherit"), _) => parent.declared(property.name).into_iter().for_each(|it| style.set(property, it)),
+                (Some("inherit"), _) => {
+                    parent.declared(property.name).into_iter().for_each(|it| style.set(property, it))
+                }
                 (Some(_), _) | (_, []) => {}
                 (_, [only]) if property.name == "color" && only.is_word("currentcolor") => {}
                 (_, [Part::Word(word)]) if number_for(property, word, parent).is_some() => {
                     style.set(property, &text(number_for(property, word, parent).as_slice()));
                 }
-                _ => style.set(property, &text(&value.iter().map(|it| absolute(property, it, &basis, &base)).collect::<Vec<_>>())),
+                _ => style.set(
+                    property,
+                    &text(&value.iter().map(|it| absolute(property, it, &basis, &base)).collect::<Vec<_>>()),
+                ),
             }
             if property.name == "font-size" {
                 style.basis.em = style.length("font-size", None).unwrap_or(style.basis.em);

@@ -43,7 +43,9 @@ fn split_type(query: &[Part]) -> Option<(bool, &str, &[Part])> {
     let is_negated = has_prefix && query[0].is_word("not");
     match &query[usize::from(has_prefix)..] {
         [Part::Word(kind)] => Some((is_negated, kind, &[])),
-        [Part::Word(kind), and, condition @ ..] if and.is_word("and") && !condition.is_empty() => Some((is_negated, kind, condition)),
+        [Part::Word(kind), and, condition @ ..] if and.is_word("and") && !condition.is_empty() => {
+            Some((is_negated, kind, condition))
+        }
         [.., Part::Call(..)] => Some((false, "all", query)),
         _ => None,
     }
@@ -54,7 +56,8 @@ pub fn media_matches(list: &str) -> bool {
         let (is_negated, kind, rest) = split_type(query)?;
         Some(is_negated != (matches!(kind, "all" | "screen") && (rest.is_empty() || condition(rest)?)))
     };
-    parts(&list.to_ascii_lowercase()).is_some_and(|list| list.is_empty() || list.split(|it| *it == COMMA).any(|it| matches(it) == Some(true)))
+    parts(&list.to_ascii_lowercase())
+        .is_some_and(|list| list.is_empty() || list.split(|it| *it == COMMA).any(|it| matches(it) == Some(true)))
 }
 
 /// `None` is unknown, which `not` leaves so.
@@ -63,8 +66,13 @@ fn condition(parts: &[Part]) -> Option<bool> {
         [not, rest @ Part::Call(..)] if not.is_word("not") => condition(std::slice::from_ref(rest)).map(|it| !it),
         [Part::Call(name, inner)] if name.is_empty() => condition(inner),
         [Part::Call(..), Part::Word(operator), ..] => {
-            let (decisive, answers) = (operator == "or", parts.chunks(2).map(|it| condition(&it[..1])).collect::<Vec<_>>());
-            if answers.contains(&Some(decisive)) { Some(decisive) } else { (!answers.contains(&None)).then_some(!decisive) }
+            let (decisive, answers) =
+                (operator == "or", parts.chunks(2).map(|it| condition(&it[..1])).collect::<Vec<_>>());
+            if answers.contains(&Some(decisive)) {
+                Some(decisive)
+            } else {
+                (!answers.contains(&None)).then_some(!decisive)
+            }
         }
         _ => feature(parts),
     }
@@ -73,7 +81,9 @@ fn condition(parts: &[Part]) -> Option<bool> {
 fn feature(parts: &[Part]) -> Option<bool> {
     let keyword = |name: &str| FEATURES.iter().find(|it| it.0 == name).map(|it| it.1);
     match parts {
-        [Part::Word(name)] => keyword(name).map(|it| !matches!(it, "none" | "no-preference")).or(amount(parts).map(|it| it != 0.0)),
+        [Part::Word(name)] => {
+            keyword(name).map(|it| !matches!(it, "none" | "no-preference")).or(amount(parts).map(|it| it != 0.0))
+        }
         [Part::Word(name), Part::Sign(':'), Part::Word(wanted)] => Some(keyword(name)? == wanted),
         [Part::Word(name), Part::Sign(':'), wanted @ ..] => {
             let (name, wanted) = (name.trim_start_matches("-webkit-"), amount(wanted)?);
@@ -86,7 +96,15 @@ fn feature(parts: &[Part]) -> Option<bool> {
             matches!(runs.len(), 3 | 5).then_some(())?;
             runs.windows(3).step_by(2).try_fold(true, |all, run| {
                 let (left, right) = (amount(run[0])?, amount(run[2])?);
-                Some(all && run[1].contains(&Part::Sign(if left == right { '=' } else if left < right { '<' } else { '>' })))
+                Some(
+                    all && run[1].contains(&Part::Sign(if left == right {
+                        '='
+                    } else if left < right {
+                        '<'
+                    } else {
+                        '>'
+                    })),
+                )
             })
         }
     }
@@ -131,7 +149,9 @@ pub fn supports_condition(text: &str) -> bool {
             }
             Token::Ident(word) => operator = word.to_ascii_lowercase(),
             // Each level is parsed anew, so the tokenizer's limit on nesting is applied here.
-            Token::ParenthesisBlock if text.matches('(').count() <= 200 => answers.push(supports_condition(block(&mut input))),
+            Token::ParenthesisBlock if text.matches('(').count() <= 200 => {
+                answers.push(supports_condition(block(&mut input)))
+            }
             Token::Function(name) => answers.push(&*name == "selector" && Selectors::parse(block(&mut input)).is_ok()),
             _ => return false,
         }

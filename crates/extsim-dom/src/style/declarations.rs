@@ -69,7 +69,9 @@ pub(super) fn declare(name: &str, value: &str) -> Option<Vec<Declared>> {
 }
 
 fn has_reference(parts: &[Part]) -> bool {
-    parts.iter().any(|it| matches!(it, Part::Call(name, inner) if name == "var" || name == "env" || has_reference(inner)))
+    parts
+        .iter()
+        .any(|it| matches!(it, Part::Call(name, inner) if name == "var" || name == "env" || has_reference(inner)))
 }
 
 #[derive(Clone, Debug, Default)]
@@ -113,7 +115,9 @@ impl Declarations {
         let own: Vec<_> = shorthand.longhands().iter().map(|it| self.find(it.name)).collect::<Option<_>>()?;
         let is_important = own[0].is_important;
         own.iter().all(|it| it.is_important == is_important).then_some(())?;
-        let source = own[0].source().filter(|source| source.0 == shorthand.name && own.iter().all(|it| it.source() == Some(*source)));
+        let source = own[0]
+            .source()
+            .filter(|source| source.0 == shorthand.name && own.iter().all(|it| it.source() == Some(*source)));
         let is_pending = own.iter().any(|it| matches!(it.declared, Declared::Pending(..)));
         let joined = (!is_pending).then(|| shorthand.join(&own.iter().map(|it| it.text()).collect::<Vec<_>>()));
         Some((joined.flatten().or(source.map(|it| it.1.to_string()))?, is_important))
@@ -132,7 +136,9 @@ impl Declarations {
         for declared in declare(name, value.trim()).into_iter().flatten() {
             let new = Declaration { declared, is_important };
             let old = self.0.iter_mut().find(|it| it.name() == new.name());
-            has_changed |= old.as_ref().is_none_or(|old| (old.text(), old.source(), old.is_important) != (new.text(), new.source(), is_important));
+            has_changed |= old.as_ref().is_none_or(|old| {
+                (old.text(), old.source(), old.is_important) != (new.text(), new.source(), is_important)
+            });
             match old {
                 Some(old) => *old = new,
                 None => self.0.push(new),
@@ -149,16 +155,22 @@ impl Declarations {
                 continue;
             }
             let shorthands = Property::named(declaration.name()).map_or(&[][..], Property::shorthands);
-            let mut unwritten = shorthands.iter().filter(|it| it.longhands().iter().all(|it| !written.contains(it.name)));
-            let (name, value) = match unwritten.find_map(|it| Some((it, self.get(it.name).filter(|it| !it.0.is_empty())?.0))) {
-                Some((shorthand, value)) => {
-                    written.extend(shorthand.longhands().iter().map(|it| it.name));
-                    (shorthand.name, value)
-                }
-                None => (declaration.name(), declaration.text()),
-            };
+            let mut unwritten =
+                shorthands.iter().filter(|it| it.longhands().iter().all(|it| !written.contains(it.name)));
+            let (name, value) =
+                match unwritten.find_map(|it| Some((it, self.get(it.name).filter(|it| !it.0.is_empty())?.0))) {
+                    Some((shorthand, value)) => {
+                        written.extend(shorthand.longhands().iter().map(|it| it.name));
+                        (shorthand.name, value)
+                    }
+                    None => (declaration.name(), declaration.text()),
+                };
             written.insert(declaration.name());
-            lines.push(format!("{}: {value}{};", escape(name), if declaration.is_important { " !important" } else { "" }));
+            lines.push(format!(
+                "{}: {value}{};",
+                escape(name),
+                if declaration.is_important { " !important" } else { "" }
+            ));
         }
         lines.join(" ")
     }

@@ -36,11 +36,15 @@ impl Rect {
     /// Rectangles that touch have one with no area.
     pub fn intersection(self, other: Rect) -> Option<Rect> {
         let far = [0, 1].map(|axis| self.far_corner()[axis].min(other.far_corner()[axis]));
-        Some(Rect::between([self.x.max(other.x), self.y.max(other.y)], far)).filter(|it| it.width >= 0.0 && it.height >= 0.0)
+        Some(Rect::between([self.x.max(other.x), self.y.max(other.y)], far))
+            .filter(|it| it.width >= 0.0 && it.height >= 0.0)
     }
 
     pub fn union(self, other: Rect) -> Rect {
-        Rect::between([self.x.min(other.x), self.y.min(other.y)], [0, 1].map(|axis| self.far_corner()[axis].max(other.far_corner()[axis])))
+        Rect::between(
+            [self.x.min(other.x), self.y.min(other.y)],
+            [0, 1].map(|axis| self.far_corner()[axis].max(other.far_corner()[axis])),
+        )
     }
 
     fn contains(self, x: f64, y: f64) -> bool {
@@ -78,7 +82,11 @@ impl Layout {
 
 impl Dom {
     pub fn scrolling_element(&self, document: NodeId) -> Option<NodeId> {
-        if self.document(document).quirks == QuirksMode::Quirks { self.body(document) } else { self.document_element(document) }
+        if self.document(document).quirks == QuirksMode::Quirks {
+            self.body(document)
+        } else {
+            self.document_element(document)
+        }
     }
 
     /// What scrolls when a node is told to: its document for the scrolling element, and otherwise itself.
@@ -117,9 +125,11 @@ impl Dom {
         let layout = self.layout(element);
         let chain: Vec<_> = layout.of(element).into_iter().flat_map(|it| layout.containers(it)).collect();
         let document = chain.last().filter(|it| !it.is_fixed).map(|_| self.document_of(element));
-        let mut scrollers: Vec<_> = chain.iter().skip(1).filter(|it| it.clips).map(|it| it.node).chain(document).collect();
+        let mut scrollers: Vec<_> =
+            chain.iter().skip(1).filter(|it| it.clips).map(|it| it.node).chain(document).collect();
         scrollers.retain(|&scroller| {
-            let (own, window) = (self.client_rect(element).unwrap_or_default(), self.scrollport(scroller).unwrap_or_default());
+            let (own, window) =
+                (self.client_rect(element).unwrap_or_default(), self.scrollport(scroller).unwrap_or_default());
             let wanted = [0, 1].map(|axis| {
                 let start = [own.x - window.x, own.y - window.y][axis];
                 let end = own.far_corner()[axis] - window.far_corner()[axis];
@@ -143,7 +153,11 @@ impl Dom {
 
     /// The padding box of an element in the viewport, or the viewport of a document.
     pub fn scrollport(&self, node: NodeId) -> Option<Rect> {
-        if node == self.document_of(node) { Some(Rect::VIEWPORT) } else { Some(self.client_rect(node)?.inset(self.layout(node).of(node)?.border)) }
+        if node == self.document_of(node) {
+            Some(Rect::VIEWPORT)
+        } else {
+            Some(self.client_rect(node)?.inset(self.layout(node).of(node)?.border))
+        }
     }
 
     /// What is left of a box once its containers inside `root` have clipped it. `None` if it is not inside `root`.
@@ -164,7 +178,8 @@ impl Dom {
     pub fn range_rects(&self, range: &Range) -> Vec<Rect> {
         let (start, end) = (range.start().node, range.end().node);
         let is_whole = |node| !self.contains(node, start) && !self.contains(node, end);
-        let counts = |&node: &NodeId| self.text(node).is_some() || (is_whole(node) && !self.parent(node).is_some_and(is_whole));
+        let counts =
+            |&node: &NodeId| self.text(node).is_some() || (is_whole(node) && !self.parent(node).is_some_and(is_whole));
         let nodes = self.subtree(range.common_ancestor(self)).filter(|&it| range.intersects(self, it));
         let rects = nodes.filter(counts).filter_map(|it| self.client_rect(it));
         rects.map(|it| if range.is_collapsed() { Rect { width: 0.0, ..it } } else { it }).collect()
@@ -176,7 +191,9 @@ impl Dom {
         let Some(root) = layout.boxes.first().filter(|_| Rect::VIEWPORT.contains(x, y)) else { return Vec::new() };
         let is_hit = |it: &&LayoutBox| {
             self.clipped_rect(it.node, document).is_some_and(|rect| rect.contains(x, y))
-                && self.computed(it.node).is_some_and(|it| it.get("visibility") == "visible" && it.get("pointer-events") != "none")
+                && self
+                    .computed(it.node)
+                    .is_some_and(|it| it.get("visibility") == "visible" && it.get("pointer-events") != "none")
                 && !self.composed_lineage(it.node).any(|it| self.has_attribute(it, "inert"))
         };
         let mut hits: Vec<_> = layout.boxes[1..].iter().filter(is_hit).collect();
@@ -198,7 +215,8 @@ impl Dom {
     pub fn metrics(&self, element: NodeId) -> Metrics {
         let layout = self.is_rendered(element).then(|| self.layout(element)).unwrap_or_default();
         let Some(own) = layout.of(element) else { return Metrics::default() };
-        let parent = self.offset_parent(element).filter(|&it| self.html_name(it) != "body").and_then(|it| layout.of(it));
+        let parent =
+            self.offset_parent(element).filter(|&it| self.html_name(it) != "body").and_then(|it| layout.of(it));
         let origin = parent.map_or(Rect::default(), |it| it.rect.inset(it.border));
         let client = Rect { x: 0.0, y: 0.0, ..own.rect }.inset(own.border);
         let scroller = self.scroller(element);
@@ -215,11 +233,17 @@ impl Dom {
     /// The pixels that a size, a margin, a padding or an offset comes to.
     pub(super) fn used_length(&self, element: NodeId, style: &Computed, name: &str) -> Option<f64> {
         let is_offset = !name.contains('-') && !matches!(name, "width" | "height");
-        (self.is_rendered(element) && !(is_offset && matches!(style.get("position"), "static" | "sticky"))).then_some(())?;
+        (self.is_rendered(element) && !(is_offset && matches!(style.get("position"), "static" | "sticky")))
+            .then_some(())?;
         let (metrics, available) = (self.metrics(element), self.layout(element).of(element)?.available);
         let size = if style.get("box-sizing") == "border-box" { metrics.offset } else { metrics.content };
         match name {
-            "width" | "height" if style.get("display") == "inline" && !matches!(self.html_name(element), "img" | "canvas" | "iframe" | "video") => None,
+            "width" | "height"
+                if style.get("display") == "inline"
+                    && !matches!(self.html_name(element), "img" | "canvas" | "iframe" | "video") =>
+            {
+                None
+            }
             "width" => Some(size.width),
             "height" => Some(size.height),
             "top" if style.is_out_of_flow() => Some(metrics.offset.y),

@@ -61,7 +61,11 @@ impl Index {
                 Kind::LayerStatement => rule.prelude().split(", ").for_each(|name| _ = self.layer(layer, name)),
                 Kind::Property => self.registered.push(rule.clone()),
                 Kind::Import if media_matches(&rule.prelude()) => {
-                    let Some(import) = rule.import.as_ref().filter(|it| it.supports.as_deref().is_none_or(supports_condition)) else { continue };
+                    let Some(import) =
+                        rule.import.as_ref().filter(|it| it.supports.as_deref().is_none_or(supports_condition))
+                    else {
+                        continue;
+                    };
                     let layer = import.layer.as_ref().map_or(layer, |name| self.layer(layer, name));
                     import.sheet.borrow().iter().for_each(|sheet| self.add(&Parent::Sheet(sheet.clone()), None, layer));
                 }
@@ -80,7 +84,12 @@ impl Index {
     fn file(&mut self, rule: &Rc<Rule>, selectors: &Selectors, layer: usize) {
         self.count += 1;
         for selector in selectors.each() {
-            self.entries.entry(selector.key()).or_default().push(Entry { selector, rule: rule.clone(), layer, order: self.count });
+            self.entries.entry(selector.key()).or_default().push(Entry {
+                selector,
+                rule: rule.clone(),
+                layer,
+                order: self.count,
+            });
         }
     }
 }

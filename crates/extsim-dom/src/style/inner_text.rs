@@ -9,7 +9,9 @@ enum Step {
     Break(usize),
     Literal(&'static str),
     /// The edge of a box that sits in a line as a character does.
-    Atom { is_start: bool },
+    Atom {
+        is_start: bool,
+    },
 }
 
 #[derive(Default)]
@@ -47,8 +49,12 @@ impl Writer {
             let starts_word = self.has_space || !self.is_in_line || self.text.ends_with(char::is_whitespace);
             match character {
                 '\n' if collapse != "collapse" => self.separate("\n"),
-                ' ' | '\t' | '\n' | '\r' if matches!(collapse, "collapse" | "preserve-breaks") => self.has_space = self.is_in_line,
-                _ if transform == "uppercase" || (transform == "capitalize" && starts_word) => self.write(&character.to_uppercase().to_string()),
+                ' ' | '\t' | '\n' | '\r' if matches!(collapse, "collapse" | "preserve-breaks") => {
+                    self.has_space = self.is_in_line
+                }
+                _ if transform == "uppercase" || (transform == "capitalize" && starts_word) => {
+                    self.write(&character.to_uppercase().to_string())
+                }
                 _ if transform == "lowercase" => self.write(&character.to_lowercase().to_string()),
                 _ => self.write(character.encode_utf8(&mut [0; 4])),
             }
@@ -102,15 +108,23 @@ impl Dom {
         let has_later = |start: NodeId, is_wanted: &dyn Fn(&str) -> bool| {
             self.later_siblings(start).any(|it| self.computed(it).is_some_and(|it| is_wanted(it.get("display"))))
         };
-        let group_has_later = || self.parent(node).is_some_and(|it| has_later(it, &|it| it.starts_with("table-") && it.ends_with("-group")));
+        let group_has_later = || {
+            self.parent(node).is_some_and(|it| has_later(it, &|it| it.starts_with("table-") && it.ends_with("-group")))
+        };
         let (before, after) = match (name, display) {
             _ if !is_visible(&style) => (None, None),
             ("br", _) => (Some(Step::Literal("\n")), None),
             ("p", _) => (Some(Step::Break(2)), Some(Step::Break(2))),
             (_, "table-cell") if has_later(node, &|it| it == display) => (None, Some(Step::Literal("\t"))),
-            (_, "table-row") if has_later(node, &|it| it == display) || group_has_later() => (None, Some(Step::Literal("\n"))),
-            _ if display.starts_with("table-") && display != "table-caption" => (Some(Step::Break(0)), Some(Step::Break(0))),
-            _ if display.starts_with("inline-") || (style.is_inline() && matches!(name, "img" | "canvas" | "iframe" | "video")) => {
+            (_, "table-row") if has_later(node, &|it| it == display) || group_has_later() => {
+                (None, Some(Step::Literal("\n")))
+            }
+            _ if display.starts_with("table-") && display != "table-caption" => {
+                (Some(Step::Break(0)), Some(Step::Break(0)))
+            }
+            _ if display.starts_with("inline-")
+                || (style.is_inline() && matches!(name, "img" | "canvas" | "iframe" | "video")) =>
+            {
                 (Some(Step::Atom { is_start: true }), Some(Step::Atom { is_start: false }))
             }
             _ if style.is_inline() || display == "contents" => (None, None),
@@ -138,8 +152,11 @@ impl Dom {
     }
 
     pub fn set_outer_text(&mut self, element: NodeId, text: &str) -> Result<()> {
-        let parent = self.parent(element).ok_or_else(|| DomError::new("NoModificationAllowedError", "The element has no parent."))?;
-        let (document, previous, next) = (self.document_of(element), self.previous_sibling(element), self.next_sibling(element));
+        let parent = self
+            .parent(element)
+            .ok_or_else(|| DomError::new("NoModificationAllowedError", "The element has no parent."))?;
+        let (document, previous, next) =
+            (self.document_of(element), self.previous_sibling(element), self.next_sibling(element));
         let lines = if text.is_empty() { self.create_text(document, "") } else { self.lines(document, text) };
         self.replace_child(parent, lines, element)?;
         for first in [next.and_then(|it| self.previous_sibling(it)), previous].into_iter().flatten() {

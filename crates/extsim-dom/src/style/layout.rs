@@ -77,7 +77,9 @@ impl Computed {
     fn size(&self, name: &str, whole: Option<f64>, frame: f64, natural: Option<f64>) -> Option<f64> {
         let frame = if self.get("box-sizing") == "border-box" { frame } else { 0.0 };
         let length = |prefix: &str| Some(self.length(&format!("{prefix}{name}"), whole)? - frame);
-        Some(length("").or(natural)?.min(length("max-").unwrap_or(f64::MAX)).max(length("min-").unwrap_or(0.0).max(0.0)))
+        Some(
+            length("").or(natural)?.min(length("max-").unwrap_or(f64::MAX)).max(length("min-").unwrap_or(0.0).max(0.0)),
+        )
     }
 
     pub(super) fn is_inline(&self) -> bool {
@@ -93,7 +95,8 @@ impl Dom {
         });
         match self.html_name(parent) {
             _ if is_drawing_data || style.get("content-visibility") == "hidden" => false,
-            "audio" | "canvas" | "iframe" | "img" | "input" | "meter" | "progress" | "select" | "textarea" | "video" => false,
+            "audio" | "canvas" | "iframe" | "img" | "input" | "meter" | "progress" | "select" | "textarea"
+            | "video" => false,
             "details" if !self.has_attribute(parent, "open") => {
                 self.children(parent).find(|&it| self.html_name(it) == "summary") == Some(child)
             }
@@ -103,7 +106,8 @@ impl Dom {
 
     /// Whether an element has a box. One with `visibility: hidden` does.
     pub fn is_rendered(&self, element: NodeId) -> bool {
-        self.document(element).runs_scripts && self.computed(element).is_some_and(|it| it.is_displayed && it.get("display") != "contents")
+        self.document(element).runs_scripts
+            && self.computed(element).is_some_and(|it| it.is_displayed && it.get("display") != "contents")
     }
 
     /// Whether an element is rendered, and not hidden by `visibility`.
@@ -126,7 +130,17 @@ impl Dom {
         let children = Vec::from_iter(self.document_element(document).filter(|_| self.document(document).runs_scripts));
         let (margin, filled, reach, anchor) = Default::default();
         let given = [Some(VIEWPORT_WIDTH), Some(VIEWPORT_HEIGHT)];
-        let mut stack = vec![Open { index: None, style: None, children, content: Rect::VIEWPORT, given, margin, filled, reach, anchor }];
+        let mut stack = vec![Open {
+            index: None,
+            style: None,
+            children,
+            content: Rect::VIEWPORT,
+            given,
+            margin,
+            filled,
+            reach,
+            anchor,
+        }];
         while let Some(mut top) = stack.pop() {
             let Some(node) = top.children.pop() else {
                 match stack.last_mut() {
@@ -137,7 +151,11 @@ impl Dom {
             };
             let style = self.computed(node).filter(|it| it.is_displayed);
             if let Some(text) = self.text(node).filter(|it| !it.trim_ascii().is_empty()) {
-                if self.flat_parent(node).zip(top.style.as_ref()).is_some_and(|(parent, style)| self.shows_child(parent, style, node)) {
+                if self
+                    .flat_parent(node)
+                    .zip(top.style.as_ref())
+                    .is_some_and(|(parent, style)| self.shows_child(parent, style, node))
+                {
                     place_text(&mut layout, &mut top, node, text);
                 }
             } else if style.as_ref().is_some_and(|it| it.get("display") == "contents") {
@@ -159,15 +177,30 @@ impl Dom {
         let [top, right, bottom, left] = [0, 1, 2, 3].map(|side| border[side] + padding[side]);
         let whole_height = holder.given[1].map(|_| area.height);
         let [above, after, below, before] = offsets(&style, area.width, whole_height);
-        let between = |start: Option<f64>, end: Option<f64>, whole: Option<f64>| Some(whole? - start? - end?).filter(|_| style.is_out_of_flow());
+        let between = |start: Option<f64>, end: Option<f64>, whole: Option<f64>| {
+            Some(whole? - start? - end?).filter(|_| style.is_out_of_flow())
+        };
         let given = [
-            style.size("width", Some(area.width), left + right, between(before, after, Some(area.width - left - right))),
-            style.size("height", whole_height, top + bottom, between(above, below, whole_height.map(|it| it - top - bottom))),
+            style.size(
+                "width",
+                Some(area.width),
+                left + right,
+                between(before, after, Some(area.width - left - right)),
+            ),
+            style.size(
+                "height",
+                whole_height,
+                top + bottom,
+                between(above, below, whole_height.map(|it| it - top - bottom)),
+            ),
         ];
         let room = Some(area.width - margin[1] - margin[3] - left - right);
         let width = given[0].or(style.size("width", Some(area.width), left + right, room)).unwrap_or(0.0);
-        let start = |offset: Option<f64>, edge: f64, flow: f64| offset.filter(|_| style.is_out_of_flow()).map_or(flow, |it| edge + it);
-        let (x, y) = (start(before, area.x, parent.content.x) + margin[3], start(above, area.y, parent.filled[1]) + margin[0]);
+        let start = |offset: Option<f64>, edge: f64, flow: f64| {
+            offset.filter(|_| style.is_out_of_flow()).map_or(flow, |it| edge + it)
+        };
+        let (x, y) =
+            (start(before, area.x, parent.content.x) + margin[3], start(above, area.y, parent.filled[1]) + margin[0]);
         let is_positioned = style.get("position") != "static";
         let outer = parent.index.map_or(0, |it| layout.boxes[it].level);
         let own_level = style.get("z-index").parse::<i32>().map_or(1, |it| i64::from(it) * 2 + 1);
@@ -181,7 +214,8 @@ impl Dom {
             container: holder.index,
             is_fixed: style.get("position") == "fixed",
             // What the root and the body say of overflow is the viewport's.
-            clips: (style.scrolls() || style.get("overflow-y") == "clip") && !matches!(self.html_name(node), "html" | "body"),
+            clips: (style.scrolls() || style.get("overflow-y") == "clip")
+                && !matches!(self.html_name(node), "html" | "body"),
             level: if is_positioned && (0..=1).contains(&outer) { own_level } else { outer },
             available: area.width,
         });
@@ -205,7 +239,8 @@ fn containing_block<'a>(layout: &Layout, stack: &'a [Open], style: &Computed) ->
 
 fn offsets(style: &Computed, width: f64, height: Option<f64>) -> [Option<f64>; 4] {
     let is_offset = style.is_out_of_flow() || style.get("position") == "relative";
-    [0, 1, 2, 3].map(|side| style.length(SIDES[side], if side % 2 == 0 { height } else { Some(width) }).filter(|_| is_offset))
+    [0, 1, 2, 3]
+        .map(|side| style.length(SIDES[side], if side % 2 == 0 { height } else { Some(width) }).filter(|_| is_offset))
 }
 
 fn place_text(layout: &mut Layout, parent: &mut Open, node: NodeId, text: &str) {
@@ -216,7 +251,18 @@ fn place_text(layout: &mut Layout, parent: &mut Open, node: NodeId, text: &str) 
     let (border, padding, reach, is_fixed, clips, available) = Default::default();
     let level = parent.index.map_or(0, |it| layout.boxes[it].level);
     layout.places.insert(node, layout.boxes.len());
-    layout.boxes.push(LayoutBox { node, rect, border, padding, reach, container: parent.index, is_fixed, clips, level, available });
+    layout.boxes.push(LayoutBox {
+        node,
+        rect,
+        border,
+        padding,
+        reach,
+        container: parent.index,
+        is_fixed,
+        clips,
+        level,
+        available,
+    });
     parent.filled = furthest(parent.filled, rect.far_corner());
     parent.reach = furthest(parent.reach, rect.far_corner());
 }
@@ -231,7 +277,8 @@ fn close(layout: &mut Layout, open: Open, stack: &mut [Open]) {
     let whole_height = holder.given[1].map(|_| area.height);
     let own = &mut layout.boxes[index];
     let frame = [own.rect.width - open.content.width, own.rect.height - open.content.height];
-    let [width, height] = [open.filled[0] - open.content.x, open.filled[1] - open.content.y].map(|it| if it > 0.0 { it } else { LINE_HEIGHT });
+    let [width, height] = [open.filled[0] - open.content.x, open.filled[1] - open.content.y]
+        .map(|it| if it > 0.0 { it } else { LINE_HEIGHT });
     if open.given[0].is_none() && (style.is_inline() || style.is_out_of_flow()) {
         own.rect.width = style.size("width", Some(area.width), frame[0], Some(width)).unwrap_or(width) + frame[0];
     }
@@ -248,7 +295,10 @@ fn close(layout: &mut Layout, open: Open, stack: &mut [Open]) {
         (false, ..) => start.or(end.map(|it| -it)).unwrap_or(0.0),
     };
     let slack = [0, 1].map(|axis| area.far_corner()[axis] - rect.far_corner()[axis] - open.margin[axis + 1]);
-    let by = [shift(before, after, slack[0]), shift(above, below.filter(|_| whole_height.is_some() || !style.is_out_of_flow()), slack[1])];
+    let by = [
+        shift(before, after, slack[0]),
+        shift(above, below.filter(|_| whole_height.is_some() || !style.is_out_of_flow()), slack[1]),
+    ];
     if by != [0.0; 2] {
         layout.boxes[index..].iter_mut().for_each(|it| it.rect = it.rect.moved(by));
     }

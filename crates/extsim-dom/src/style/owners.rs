@@ -25,13 +25,21 @@ pub(super) struct Injected(pub Vec<(bool, Rc<Sheet>)>);
 
 pub(crate) fn follow(dom: &mut Dom, change: &Change) {
     let owners: Vec<_> = match *change {
-        Change::Inserted { node, is_connected: true, parent } | Change::Removed { node, was_connected: true, parent, .. } => {
+        Change::Inserted { node, is_connected: true, parent }
+        | Change::Removed { node, was_connected: true, parent, .. } => {
             let parent = Some(parent).filter(|&it| dom.is_style(it));
-            dom.composed_subtree(node).chain(parent).filter(|&it| dom.is_style(it) || dom.html_name(it) == "link").collect()
+            dom.composed_subtree(node)
+                .chain(parent)
+                .filter(|&it| dom.is_style(it) || dom.html_name(it) == "link")
+                .collect()
         }
         Change::Text { node, .. } => dom.parent(node).into_iter().filter(|&it| dom.is_style(it)).collect(),
-        Change::Attribute { element, ref name, ref old, ref new } if old != new && dom.style.owners.contains(&element) => {
-            if let ("media", Some(sheet)) = (&*name.local, dom.node_state::<Owned>(element).and_then(|it| it.sheet.get())) {
+        Change::Attribute { element, ref name, ref old, ref new }
+            if old != new && dom.style.owners.contains(&element) =>
+        {
+            if let ("media", Some(sheet)) =
+                (&*name.local, dom.node_state::<Owned>(element).and_then(|it| it.sheet.get()))
+            {
                 sheet.set_media(new.as_deref().unwrap_or_default());
             }
             Vec::from_iter(matches!(&*name.local, "href" | "rel" | "type" | "disabled").then_some(element))
@@ -78,8 +86,10 @@ impl Dom {
 
     /// Where a `<link>` gets its sheet from.
     pub fn linked_sheet_url(&self, link: NodeId) -> Option<Url> {
-        let is_sheet = self.attribute(link, "rel")?.split_ascii_whitespace().any(|it| it.eq_ignore_ascii_case("stylesheet"));
-        let is_wanted = is_sheet && self.html_name(link) == "link" && self.is_css(link) && !self.has_attribute(link, "disabled");
+        let is_sheet =
+            self.attribute(link, "rel")?.split_ascii_whitespace().any(|it| it.eq_ignore_ascii_case("stylesheet"));
+        let is_wanted =
+            is_sheet && self.html_name(link) == "link" && self.is_css(link) && !self.has_attribute(link, "disabled");
         self.base_url(link).join(self.attribute(link, "href").filter(|it| is_wanted && !it.trim().is_empty())?).ok()
     }
 
@@ -102,7 +112,9 @@ impl Dom {
     pub fn sheet_of(&self, element: NodeId) -> Option<Rc<Sheet>> {
         let sheet = &self.node_state::<Owned>(element).filter(|_| self.is_connected(element))?.sheet;
         if self.is_style(element) && self.is_css(element) {
-            sheet.get_or_init(|| self.owned_by(element, Sheet::parse(&self.child_text(element), self.base_url(element))));
+            sheet.get_or_init(|| {
+                self.owned_by(element, Sheet::parse(&self.child_text(element), self.base_url(element)))
+            });
         }
         sheet.get().cloned()
     }
@@ -113,7 +125,8 @@ impl Dom {
 
     /// The sheets of the elements in a document or a shadow root, in tree order.
     pub fn style_sheets(&self, root: NodeId) -> Vec<Rc<Sheet>> {
-        let mut owners: Vec<_> = self.style.owners.iter().copied().filter(|&it| self.is_owner(it) && self.root(it) == root).collect();
+        let mut owners: Vec<_> =
+            self.style.owners.iter().copied().filter(|&it| self.is_owner(it) && self.root(it) == root).collect();
         owners.sort_by(|&a, &b| self.tree_order(a, b).unwrap_or(Ordering::Equal));
         owners.into_iter().filter_map(|it| self.sheet_of(it)).collect()
     }

@@ -74,7 +74,13 @@ impl Property {
             return Property::named(if key == "cssFloat" { "float" } else { key });
         }
         let spell = |it: char| it.is_ascii_uppercase().then_some('-').into_iter().chain([it.to_ascii_lowercase()]);
-        Property::named(&key.starts_with("webkit").then_some('-').into_iter().chain(key.chars().flat_map(spell)).collect::<String>())
+        Property::named(
+            &key.starts_with("webkit")
+                .then_some('-')
+                .into_iter()
+                .chain(key.chars().flat_map(spell))
+                .collect::<String>(),
+        )
     }
 
     /// The keys that a style object enumerates.

@@ -22,21 +22,26 @@ impl Dom {
             "border" => ["width", "style", "color"]
                 .map(|kind| self.resolve(element, pseudo, &style, &format!("border-top-{kind}")))
                 .join(" "),
-            "border-top" | "border-right" | "border-bottom" | "border-left" | "outline" | "flex-flow" | "list-style" => {
-                longhands.into_iter().map(longhand).collect::<Vec<_>>().join(" ")
-            }
+            "border-top" | "border-right" | "border-bottom" | "border-left" | "outline" | "flex-flow"
+            | "list-style" => longhands.into_iter().map(longhand).collect::<Vec<_>>().join(" "),
             "background" => {
                 let [color, image, repeat, attachment, position, size, origin, clip] =
-                    ["color", "image", "repeat", "attachment", "position", "size", "origin", "clip"]
-                        .map(|it| self.computed_value(element, pseudo, &format!("background-{it}")).unwrap_or_default());
+                    ["color", "image", "repeat", "attachment", "position", "size", "origin", "clip"].map(|it| {
+                        self.computed_value(element, pseudo, &format!("background-{it}")).unwrap_or_default()
+                    });
                 format!("{color} {image} {repeat} {attachment} {position} / {size} {origin} {clip}")
             }
-            _ if longhands.iter().all(|it| style.declared(it.physical().name).is_none()) && !is_measured(longhands[0].physical().name) && property.name != "font" => {
+            _ if longhands.iter().all(|it| style.declared(it.physical().name).is_none())
+                && !is_measured(longhands[0].physical().name)
+                && property.name != "font" =>
+            {
                 property.initial.replace("currentcolor", color())
             }
             "text-decoration" => {
                 let given = longhands.iter().filter(|it| style.get(it.name) != it.initial);
-                Some(given.map(|it| longhand(it)).collect::<Vec<_>>().join(" ")).filter(|it| !it.is_empty()).unwrap_or("none".into())
+                Some(given.map(|it| longhand(it)).collect::<Vec<_>>().join(" "))
+                    .filter(|it| !it.is_empty())
+                    .unwrap_or("none".into())
             }
             _ => property.join(&longhands.into_iter().map(longhand).collect::<Vec<_>>()).unwrap_or_default(),
         })
@@ -45,17 +50,25 @@ impl Dom {
     fn resolve(&self, element: NodeId, pseudo: &str, style: &Computed, name: &str) -> String {
         let value = style.get(name);
         let px = |length: f64| number(length) + "px";
-        if is_measured(name) && pseudo.is_empty() && !value.ends_with("px") && let Some(length) = self.used_length(element, style, name) {
+        if is_measured(name)
+            && pseudo.is_empty()
+            && !value.ends_with("px")
+            && let Some(length) = self.used_length(element, style, name)
+        {
             return px(length);
         }
-        if let Some(side) = name.strip_prefix("border-").and_then(|it| it.strip_suffix("-width")).filter(|it| *it != "image") {
+        if let Some(side) =
+            name.strip_prefix("border-").and_then(|it| it.strip_suffix("-width")).filter(|it| *it != "image")
+        {
             return px(style.border_width(side));
         }
         match name {
             "content" if value == "normal" && matches!(pseudo, "before" | "after") => "none".into(),
             "content" => {
                 let read = |part| match part {
-                    Part::Call(name, inner) if name == "attr" => Part::Text(self.attribute(element, &text(&inner)).unwrap_or_default().into()),
+                    Part::Call(name, inner) if name == "attr" => {
+                        Part::Text(self.attribute(element, &text(&inner)).unwrap_or_default().into())
+                    }
                     other => other,
                 };
                 text(&parts(value).unwrap_or_default().into_iter().map(read).collect::<Vec<_>>())
@@ -64,7 +77,9 @@ impl Dom {
             "opacity" => style.length(name, Some(1.0)).map_or_else(|| value.into(), |it| number(it.clamp(0.0, 1.0))),
             "overflow-x" | "overflow-y" if value == "visible" && style.scrolls() => "auto".into(),
             "transform" => matrix(value).unwrap_or_else(|| value.into()),
-            "box-shadow" | "text-shadow" if value != "none" => shadows(value, if name == "box-shadow" { 4 } else { 3 }).replace("currentcolor", style.get("color")),
+            "box-shadow" | "text-shadow" if value != "none" => {
+                shadows(value, if name == "box-shadow" { 4 } else { 3 }).replace("currentcolor", style.get("color"))
+            }
             _ => value.replace("currentcolor", style.get("color")),
         }
     }
@@ -72,14 +87,19 @@ impl Dom {
 
 /// Whether the layout decides what it resolves to.
 fn is_measured(name: &str) -> bool {
-    matches!(name, "width" | "height") || matches!(name.trim_start_matches("margin-").trim_start_matches("padding-"), "top" | "right" | "bottom" | "left")
+    matches!(name, "width" | "height")
+        || matches!(
+            name.trim_start_matches("margin-").trim_start_matches("padding-"),
+            "top" | "right" | "bottom" | "left"
+        )
 }
 
 /// Each shadow with its colour and all its lengths.
 fn shadows(value: &str, lengths: usize) -> String {
     let complete = |shadow: &[Part]| {
         let color = shadow.iter().find(|it| is_color(it)).cloned().unwrap_or(Part::Word("currentcolor".into()));
-        let numbers = shadow.iter().filter(|it| matches!(it, Part::Number(..))).cloned().chain(std::iter::repeat(Part::px(0.0)));
+        let numbers =
+            shadow.iter().filter(|it| matches!(it, Part::Number(..))).cloned().chain(std::iter::repeat(Part::px(0.0)));
         let inset = shadow.iter().filter(|it| it.is_word("inset")).cloned();
         text(&[color].into_iter().chain(numbers.take(lengths)).chain(inset).collect::<Vec<_>>())
     };

@@ -118,7 +118,8 @@ impl Rule {
         let mut rule = Rule::new(kind, String::new());
         let mut prelude = prelude;
         if kind == Kind::Import {
-            (rule.import, prelude) = import(prelude).filter(|_| place.depth == 0).map(|it| (Some(Box::new(it.0)), it.1))?;
+            (rule.import, prelude) =
+                import(prelude).filter(|_| place.depth == 0).map(|it| (Some(Box::new(it.0)), it.1))?;
         }
         rule.read_prelude(prelude, place)?;
         let has_descriptors = matches!(kind, Kind::CounterStyle | Kind::FontFace | Kind::Page | Kind::Property);
@@ -133,7 +134,9 @@ impl Rule {
 
     fn read_prelude(&self, prelude: &str, place: Place) -> Option<()> {
         self.prelude.replace(match self.kind {
-            Kind::Style => self.selectors.borrow_mut().insert(Selectors::parse_in_rule(prelude, place.is_in_style)?).text(),
+            Kind::Style => {
+                self.selectors.borrow_mut().insert(Selectors::parse_in_rule(prelude, place.is_in_style)?).text()
+            }
             Kind::Media | Kind::Import => media_queries(prelude).join(", "),
             Kind::Keyframe => text(&parts(&prelude.replace("from", "0%").replace("to", "100%"))?),
             Kind::LayerStatement => prelude.split(',').map(str::trim).collect::<Vec<_>>().join(", "),
@@ -159,18 +162,29 @@ impl Rule {
         let children: Vec<_> = self.children.borrow().iter().map(|it| it.text()).collect();
         let join = |words: &[&str]| words.iter().copied().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" ");
         let keyword = AT_RULES.iter().find(|it| it.2 == self.kind).map(|it| format!("@{}", it.0)).unwrap_or_default();
-        let lines = || [&own].into_iter().chain(&children).filter(|it| !it.is_empty()).map(|it| format!("  {it}\n")).collect::<String>();
+        let lines = || {
+            [&own]
+                .into_iter()
+                .chain(&children)
+                .filter(|it| !it.is_empty())
+                .map(|it| format!("  {it}\n"))
+                .collect::<String>()
+        };
         let head = join(&[&keyword, &prelude]);
         if let Some(import) = &self.import {
-            let layer = import.layer.as_ref().map(|it| if it.is_empty() { "layer".into() } else { format!("layer({it})") });
-            let [layer, supports] = [layer, import.supports.as_ref().map(|it| format!("supports({it})"))].map(Option::unwrap_or_default);
+            let layer =
+                import.layer.as_ref().map(|it| if it.is_empty() { "layer".into() } else { format!("layer({it})") });
+            let [layer, supports] =
+                [layer, import.supports.as_ref().map(|it| format!("supports({it})"))].map(Option::unwrap_or_default);
             return join(&[&keyword, &Part::Url(import.href.clone()).to_string(), &layer, &supports, &prelude]) + ";";
         }
         match self.kind {
             Kind::NestedDeclarations => own,
             Kind::LayerStatement | Kind::Namespace => head + ";",
             Kind::Keyframes => format!("{head} {{ \n{}}}", lines()),
-            Kind::Style | Kind::Keyframe | Kind::CounterStyle | Kind::FontFace | Kind::Page | Kind::Property if children.is_empty() => {
+            Kind::Style | Kind::Keyframe | Kind::CounterStyle | Kind::FontFace | Kind::Page | Kind::Property
+                if children.is_empty() =>
+            {
                 join(&[&head, "{", &own, "}"])
             }
             _ => format!("{head} {{\n{}}}", lines()),
@@ -183,7 +197,8 @@ fn import(prelude: &str) -> Option<(Import, &str)> {
     let mut input = Parser::new(prelude);
     let href = input.expect_url_or_string().ok()?.to_string();
     let is_anonymous = input.try_parse(|it| it.expect_ident_matching("layer")).is_ok();
-    let mut function = |name| input.try_parse(|it| it.expect_function_matching(name)).ok().map(|()| block(&mut input).to_owned());
+    let mut function =
+        |name| input.try_parse(|it| it.expect_function_matching(name)).ok().map(|()| block(&mut input).to_owned());
     let (layer, supports) = (function("layer").or(is_anonymous.then(String::new)), function("supports"));
     Some((Import { href, layer, supports, ..Import::default() }, rest(&mut input)))
 }

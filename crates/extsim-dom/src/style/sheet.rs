@@ -38,8 +38,20 @@ pub(super) enum WeakParent {
 
 impl Sheet {
     pub fn parse(text: &str, base: Url) -> Rc<Sheet> {
-        let (is_loaded, is_constructed, is_opaque, is_disabled, owner, importer, media, rules, index) = Default::default();
-        let sheet = Rc::new(Sheet { base, is_loaded, is_constructed, is_opaque, is_disabled, owner, importer, media, rules, index });
+        let (is_loaded, is_constructed, is_opaque, is_disabled, owner, importer, media, rules, index) =
+            Default::default();
+        let sheet = Rc::new(Sheet {
+            base,
+            is_loaded,
+            is_constructed,
+            is_opaque,
+            is_disabled,
+            owner,
+            importer,
+            media,
+            rules,
+            index,
+        });
         sheet.replace(text);
         sheet
     }
@@ -148,14 +160,17 @@ impl Parent {
         if index > count {
             return Err(out_of_range(index, count as isize));
         }
-        let (place, invalid) = (self.place(), || DomError::new("SyntaxError", format!("Failed to parse the rule '{text}'.")));
+        let (place, invalid) =
+            (self.place(), || DomError::new("SyntaxError", format!("Failed to parse the rule '{text}'.")));
         let [rule] = <[_; 1]>::try_from(parse_list(&items(text, place.is_in_style), place)).map_err(|_| invalid())?;
         let is_import = rule.kind == Kind::Import;
         if is_import && self.sheet().is_some_and(|it| it.is_constructed.get()) {
             return Err(DomError::new("SyntaxError", "Can't insert @import rules into a constructed stylesheet."));
         }
         let is_misplaced = match rule.kind {
-            Kind::Import => self.rules()[..index].iter().any(|it| !matches!(it.kind, Kind::Import | Kind::LayerStatement)),
+            Kind::Import => {
+                self.rules()[..index].iter().any(|it| !matches!(it.kind, Kind::Import | Kind::LayerStatement))
+            }
             kind => kind != Kind::LayerStatement && self.rules().get(index).is_some_and(|it| it.kind == Kind::Import),
         };
         if is_misplaced {

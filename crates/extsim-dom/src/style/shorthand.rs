@@ -14,7 +14,9 @@ impl Property {
     /// Whether its longhands are alike and given by position, as the sides of `margin` are.
     fn is_positional(&self, longhands: &[&Property]) -> bool {
         let is_alike = longhands.iter().all(|it| it.takes_the_same_as(longhands[0]));
-        matches!(longhands.len(), 2 | 4) && !self.name.starts_with("grid") && (is_alike || self.name.starts_with("place-"))
+        matches!(longhands.len(), 2 | 4)
+            && !self.name.starts_with("grid")
+            && (is_alike || self.name.starts_with("place-"))
     }
 
     /// A value for each of its longhands, or `None` if it is invalid. One that is not worked out is empty.
@@ -40,11 +42,14 @@ impl Property {
             }),
             "animation" | "transition" => layered(whole, |layer| self.in_any_order(&longhands, layer)),
             "border-radius" if whole.contains(&SLASH) => {
-                let halves: Vec<_> = whole.split(|it| *it == SLASH).map(|it| by_position(&longhands, it)).collect::<Option<_>>()?;
+                let halves: Vec<_> =
+                    whole.split(|it| *it == SLASH).map(|it| by_position(&longhands, it)).collect::<Option<_>>()?;
                 Some((0..4).map(|corner| halves.iter().flat_map(|half| half[corner].clone()).collect()).collect())
             }
             _ if self.is_positional(&longhands) => by_position(&longhands, whole),
-            name if name.starts_with("border") && name != "border-image" || name == "outline" => self.in_any_order(&longhands, whole),
+            name if name.starts_with("border") && name != "border-image" || name == "outline" => {
+                self.in_any_order(&longhands, whole)
+            }
             _ => self.in_any_order(&longhands, whole).or_else(unknown),
         }
     }
@@ -54,8 +59,10 @@ impl Property {
         let mut values: Vec<Option<Value>> = vec![None; longhands.len()];
         let is_border = self.name.starts_with("border") && self.name != "border-image";
         for part in whole {
-            let is_free = |&index: &usize| values[index].is_none() && !(is_border && longhands[index].name.contains("image"));
-            let mut takers: Vec<_> = (0..longhands.len()).filter(is_free).filter(|&it| longhands[it].takes(part)).collect();
+            let is_free =
+                |&index: &usize| values[index].is_none() && !(is_border && longhands[index].name.contains("image"));
+            let mut takers: Vec<_> =
+                (0..longhands.len()).filter(is_free).filter(|&it| longhands[it].takes(part)).collect();
             let rank = |it: &Property| (it.has(ANY_WORD), self.name == "animation" && part.is_word("none"));
             takers.sort_by_key(|&index| rank(longhands[index]));
             takers.first()?;
@@ -72,7 +79,9 @@ impl Property {
         value(match longhand.name {
             name if is_border && name.ends_with("width") && !name.contains("image") => "medium",
             "animation-duration" => "auto",
-            _ if is_border || matches!(self.name, "animation" | "transition" | "font" | "white-space") => longhand.initial,
+            _ if is_border || matches!(self.name, "animation" | "transition" | "font" | "white-space") => {
+                longhand.initial
+            }
             _ => "initial",
         })
     }
@@ -88,22 +97,35 @@ impl Property {
             return None;
         }
         let of = |suffix: &str| -> Vec<&str> {
-            let named = longhands.iter().zip(values).filter(|(it, _)| it.name.ends_with(suffix) && !it.name.starts_with("border-image"));
+            let named = longhands
+                .iter()
+                .zip(values)
+                .filter(|(it, _)| it.name.ends_with(suffix) && !it.name.starts_with("border-image"));
             named.map(|(_, value)| value.as_str()).collect()
         };
-        let is_given = |(longhand, value): &(&&Property, &String)| *value != "initial" && **value != text(&self.omitted(longhand));
+        let is_given =
+            |(longhand, value): &(&&Property, &String)| *value != "initial" && **value != text(&self.omitted(longhand));
         match self.name {
             "flex" | "background-position" => Some(values.join(" ")),
-            "white-space" => WHITE_SPACE.iter().find(|it| it[1..] == *values).map(|it| it[0].into()).or(Some(values.join(" "))),
+            "white-space" => {
+                WHITE_SPACE.iter().find(|it| it[1..] == *values).map(|it| it[0].into()).or(Some(values.join(" ")))
+            }
             "grid-area" | "grid-row" | "grid-column" => {
                 let count = values.iter().rposition(|it| it != "auto").unwrap_or(0) + 1;
                 Some(values[..count].join(" / "))
             }
             "font" => {
-                let [style, weight, size, height, family] = ["font-style", "-weight", "font-size", "-height", "-family"].map(|it| of(it).concat());
+                let [style, weight, size, height, family] =
+                    ["font-style", "-weight", "font-size", "-height", "-family"].map(|it| of(it).concat());
                 let height = if height == "normal" { height } else { format!("/ {height}") };
                 let weight = if weight == "400" { "normal".into() } else { weight };
-                Some([style, weight, size, height, family].into_iter().filter(|it| it != "normal").collect::<Vec<_>>().join(" "))
+                Some(
+                    [style, weight, size, height, family]
+                        .into_iter()
+                        .filter(|it| it != "normal")
+                        .collect::<Vec<_>>()
+                        .join(" "),
+                )
             }
             "border-radius" if values.iter().any(|it| value(it).len() > 1) => None,
             _ if self.is_positional(&longhands) => {
@@ -115,23 +137,51 @@ impl Property {
             }
             name if name.starts_with("border") && name != "border-image" => {
                 let kinds = ["-width", "-style", "-color"].map(of);
-                kinds.iter().all(|sides| sides.first().is_some_and(|first| sides.iter().all(|it| it == first))).then_some(())?;
-                let given = kinds.iter().map(|it| it[0]).filter(|it| !matches!(*it, "medium" | "none" | "currentcolor" | "initial"));
+                kinds
+                    .iter()
+                    .all(|sides| sides.first().is_some_and(|first| sides.iter().all(|it| it == first)))
+                    .then_some(())?;
+                let given = kinds
+                    .iter()
+                    .map(|it| it[0])
+                    .filter(|it| !matches!(*it, "medium" | "none" | "currentcolor" | "initial"));
                 Some(given.collect::<Vec<_>>().join(" ")).filter(|it| !it.is_empty())
             }
             "background" => {
                 let place = [of("-x"), of("-y")].concat().join(" ").replace("initial", "");
-                let size = of("-size").into_iter().filter(|it| *it != "initial").map(|it| format!("/ {it}")).collect::<String>();
-                let all = [of("-image"), vec![place.trim(), &size], of("-repeat"), of("-attachment"), of("-origin"), of("-clip"), of("-color")];
+                let size = of("-size")
+                    .into_iter()
+                    .filter(|it| *it != "initial")
+                    .map(|it| format!("/ {it}"))
+                    .collect::<String>();
+                let all = [
+                    of("-image"),
+                    vec![place.trim(), &size],
+                    of("-repeat"),
+                    of("-attachment"),
+                    of("-origin"),
+                    of("-clip"),
+                    of("-color"),
+                ];
                 let is_layered = value(&of("-image").concat()).contains(&COMMA);
-                (!is_layered).then(|| all.concat().into_iter().filter(|it| !matches!(*it, "" | "initial")).collect::<Vec<_>>().join(" "))
+                (!is_layered).then(|| {
+                    all.concat().into_iter().filter(|it| !matches!(*it, "" | "initial")).collect::<Vec<_>>().join(" ")
+                })
             }
             "animation" | "transition" => {
-                let lists: Vec<Vec<_>> = values.iter().map(|it| value(it).split(|it| *it == COMMA).map(text).collect()).collect();
+                let lists: Vec<Vec<_>> =
+                    values.iter().map(|it| value(it).split(|it| *it == COMMA).map(text).collect()).collect();
                 let layer = |index: usize| {
                     let own = longhands.iter().zip(&lists).filter_map(|(it, list)| Some((it, list.get(index)?)));
-                    let given: Vec<_> = own.filter(|it| is_given(it) && !(it.0.has(TIME) && it.1 == "0s")).map(|it| it.1.as_str()).collect();
-                    if given.is_empty() { if self.name == "transition" { "all" } else { "none" }.into() } else { given.join(" ") }
+                    let given: Vec<_> = own
+                        .filter(|it| is_given(it) && !(it.0.has(TIME) && it.1 == "0s"))
+                        .map(|it| it.1.as_str())
+                        .collect();
+                    if given.is_empty() {
+                        if self.name == "transition" { "all" } else { "none" }.into()
+                    } else {
+                        given.join(" ")
+                    }
                 };
                 Some((0..lists[0].len()).map(layer).collect::<Vec<String>>().join(", "))
             }
@@ -159,25 +209,37 @@ fn white_space(whole: &[Part]) -> Option<Vec<Value>> {
 
 fn by_position(longhands: &[&Property], whole: &[Part]) -> Option<Vec<Value>> {
     (1..=longhands.len()).contains(&whole.len()).then_some(())?;
-    let source = |index: usize| [index, index.saturating_sub(2), 0].into_iter().find(|&it| it < whole.len()).unwrap_or(0);
+    let source =
+        |index: usize| [index, index.saturating_sub(2), 0].into_iter().find(|&it| it < whole.len()).unwrap_or(0);
     longhands.iter().enumerate().map(|(index, it)| it.specified(&whole[source(index)..=source(index)])).collect()
 }
 
 /// Expands each layer between commas, and gives each longhand its list.
 fn layered(whole: &[Part], expand: impl Fn(&[Part]) -> Option<Vec<Value>>) -> Option<Vec<Value>> {
     let layers: Vec<_> = whole.split(|it| *it == COMMA).map(expand).collect::<Option<_>>()?;
-    Some((0..layers[0].len()).map(|index| layers.iter().map(|it| it[index].clone()).collect::<Vec<_>>().join(&COMMA)).collect())
+    Some(
+        (0..layers[0].len())
+            .map(|index| layers.iter().map(|it| it[index].clone()).collect::<Vec<_>>().join(&COMMA))
+            .collect(),
+    )
 }
 
 fn position(layer: &[Part]) -> Option<[Value; 2]> {
     let is_vertical = |it: &Part| it.is_word("top") || it.is_word("bottom");
-    let second = if layer.len() == 2 { 1 } else { layer.iter().rposition(|it| matches!(it, Part::Word(_))).filter(|&it| it > 0).unwrap_or(layer.len()) };
+    let second = if layer.len() == 2 {
+        1
+    } else {
+        layer.iter().rposition(|it| matches!(it, Part::Word(_))).filter(|&it| it > 0).unwrap_or(layer.len())
+    };
     let center = value("center");
     let (mut x, mut y) = if second == layer.len() { (layer, &center[..]) } else { layer.split_at(second) };
     if is_vertical(x.first()?) || y[0].is_word("left") || y[0].is_word("right") {
         (x, y) = (y, x);
     }
-    Some([Property::named("background-position-x")?.specified(x)?, Property::named("background-position-y")?.specified(y)?])
+    Some([
+        Property::named("background-position-x")?.specified(x)?,
+        Property::named("background-position-y")?.specified(y)?,
+    ])
 }
 
 fn background(longhands: &[&Property], layer: &[Part]) -> Option<Vec<Value>> {
@@ -219,16 +281,19 @@ fn font(longhands: &[&Property], whole: &[Part]) -> Option<Vec<Value>> {
     let size = index("font-size")?;
     let at = whole.iter().position(|it| longhands[size].takes(it))?;
     let has_height = whole.get(at + 1) == Some(&SLASH);
-    let mut given = vec![(size, &whole[at..=at]), (index("font-family")?, whole.get(at + if has_height { 3 } else { 1 }..)?)];
+    let mut given =
+        vec![(size, &whole[at..=at]), (index("font-family")?, whole.get(at + if has_height { 3 } else { 1 }..)?)];
     if has_height {
         given.push((index("line-height")?, &whole[at + 2..at + 3]));
     }
     for part in whole[..at].iter().filter(|it| !it.is_word("normal")) {
-        let mut takers = ["font-style", "font-variant-caps", "font-weight", "font-stretch"].into_iter().filter_map(index);
+        let mut takers =
+            ["font-style", "font-variant-caps", "font-weight", "font-stretch"].into_iter().filter_map(index);
         given.push((takers.find(|&it| longhands[it].takes(part))?, std::slice::from_ref(part)));
     }
     let is_normal = |it: &Property| matches!(it.name, "font-weight" | "font-stretch");
-    let mut values: Vec<_> = longhands.iter().map(|it| value(if is_normal(it) { "normal" } else { it.initial })).collect();
+    let mut values: Vec<_> =
+        longhands.iter().map(|it| value(if is_normal(it) { "normal" } else { it.initial })).collect();
     for (index, parts) in given {
         values[index] = longhands[index].specified(parts)?;
     }

@@ -4,9 +4,17 @@ use super::tokens::block;
 use cssparser::{Parser, Token};
 
 pub enum Item<'i> {
-    Declaration { name: String, value: &'i str, is_important: bool },
+    Declaration {
+        name: String,
+        value: &'i str,
+        is_important: bool,
+    },
     /// A style rule has no keyword, and a statement has no body.
-    Rule { keyword: Option<String>, prelude: &'i str, body: Option<&'i str> },
+    Rule {
+        keyword: Option<String>,
+        prelude: &'i str,
+        body: Option<&'i str>,
+    },
 }
 
 pub fn items(text: &str, has_declarations: bool) -> Vec<Item<'_>> {
@@ -44,7 +52,9 @@ fn declaration<'i>(input: &mut Parser<'i>, name: &str) -> Option<Item<'i>> {
         match input.next() {
             Err(_) | Ok(Token::Semicolon) => break here,
             Ok(Token::CurlyBracketBlock) if !name.starts_with("--") => return None,
-            Ok(Token::Delim('!')) => bang = input.try_parse(|it| it.expect_ident_matching("important")).ok().map(|()| here),
+            Ok(Token::Delim('!')) => {
+                bang = input.try_parse(|it| it.expect_ident_matching("important")).ok().map(|()| here)
+            }
             Ok(_) => bang = None,
         }
     };

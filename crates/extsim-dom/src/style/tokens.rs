@@ -42,7 +42,9 @@ fn read(input: &mut Parser<'_>) -> Parsed<Vec<Part>> {
     while let Ok(token) = input.next().cloned() {
         parts.push(match token {
             Token::Ident(word) => Part::Word(word.to_string()),
-            Token::Number { value, int_value, .. } => Part::Number(int_value.map_or(value.into(), f64::from), String::new()),
+            Token::Number { value, int_value, .. } => {
+                Part::Number(int_value.map_or(value.into(), f64::from), String::new())
+            }
             Token::Percentage { unit_value, .. } => Part::Number(f64::from(unit_value * 100.0), "%".into()),
             Token::Dimension { value, unit, .. } => Part::Number(value.into(), unit.to_ascii_lowercase()),
             Token::Hash(digits) | Token::IDHash(digits) => Part::Hash(digits.to_string()),

@@ -83,7 +83,10 @@ impl Basis {
 }
 
 pub fn is_math(function: &str) -> bool {
-    matches!(function, "calc" | "-webkit-calc" | "min" | "max" | "clamp" | "round" | "mod" | "rem" | "abs" | "pow" | "sqrt")
+    matches!(
+        function,
+        "calc" | "-webkit-calc" | "min" | "max" | "clamp" | "round" | "mod" | "rem" | "abs" | "pow" | "sqrt"
+    )
 }
 
 pub fn degrees(value: f64, unit: &str) -> Option<f64> {

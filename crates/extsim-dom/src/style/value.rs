@@ -43,7 +43,9 @@ impl Property {
             }
             Part::Number(value, _) if *value < 0.0 && !self.has(NEGATIVE) => false,
             Part::Number(value, unit) if unit.is_empty() && *value == 0.0 => self.has(ZERO),
-            Part::Number(value, unit) if unit.is_empty() => self.has(if value.fract() == 0.0 { INTEGER } else { NUMBER }),
+            Part::Number(value, unit) if unit.is_empty() => {
+                self.has(if value.fract() == 0.0 { INTEGER } else { NUMBER })
+            }
             Part::Number(_, unit) => kind_of_unit(unit).is_some_and(|kind| self.has(kind)),
             Part::Text(_) => self.has(STRING),
             Part::Url(_) => self.has(URL),
@@ -86,13 +88,20 @@ impl Property {
             (Some(color), _) => color,
             (_, Part::Word(word)) if !is_name(word) => Part::Word(word.to_ascii_lowercase()),
             (_, Part::Number(0.0, unit)) if unit.is_empty() && zero_is_length => Part::px(0.0),
-            (_, Part::Text(family)) if self.name == "font-family" && family.bytes().all(|it| it.is_ascii_alphabetic()) && !family.is_empty() => {
+            (_, Part::Text(family))
+                if self.name == "font-family"
+                    && family.bytes().all(|it| it.is_ascii_alphabetic())
+                    && !family.is_empty() =>
+            {
                 Part::Word(family.clone())
             }
             (_, Part::Call(name, inner)) => {
-                let takes_lengths = name.starts_with("translate") || matches!(name.as_str(), "blur" | "rect" | "inset" | "minmax");
+                let takes_lengths =
+                    name.starts_with("translate") || matches!(name.as_str(), "blur" | "rect" | "inset" | "minmax");
                 let inner = inner.iter().map(|it| self.normalize(it, takes_lengths)).collect();
-                let has_axis = ["translate", "scale", "rotate", "skew"].iter().any(|it| matches!(name.strip_prefix(it), Some("x" | "y" | "z")));
+                let has_axis = ["translate", "scale", "rotate", "skew"]
+                    .iter()
+                    .any(|it| matches!(name.strip_prefix(it), Some("x" | "y" | "z")));
                 let (stem, axis) = name.split_at(name.len() - usize::from(has_axis));
                 Part::Call(stem.to_owned() + &axis.to_ascii_uppercase(), inner)
             }

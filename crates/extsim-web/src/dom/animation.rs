@@ -20,7 +20,8 @@ const FINISHED: usize = 1;
 const RESOLVE: usize = 2;
 const REJECT: usize = 3;
 
-pub const OF_ELEMENT: &[Member] = &[Member::method("animate", 1, animate), Member::method("getAnimations", 0, of_element)];
+pub const OF_ELEMENT: &[Member] =
+    &[Member::method("animate", 1, animate), Member::method("getAnimations", 0, of_element)];
 
 /// Of a document or a shadow root.
 pub const OF_ROOT: Member = Member::method("getAnimations", 0, |call| {
@@ -80,8 +81,12 @@ pub static ANIMATION: Interface = Interface::new("Animation")
 enum Phase {
     Idle,
     /// `start` is on the clock of `performance.now`.
-    Running { start: f64 },
-    Paused { time: f64 },
+    Running {
+        start: f64,
+    },
+    Paused {
+        time: f64,
+    },
     Finished,
 }
 
@@ -207,7 +212,11 @@ fn enter(animation: &Instance<'_>, phase: Phase) -> Result<()> {
 fn arrive(animation: &Instance<'_>) -> Result<()> {
     let timing = animation.payload::<Timing>().expect("it is an animation");
     let is_due = timing.time(animation.object().ctx()).is_some_and(|time| time + 1.0 >= timing.end.get());
-    if is_due && matches!(timing.phase.get(), Phase::Running { .. }) { enter(animation, Phase::Finished) } else { Ok(()) }
+    if is_due && matches!(timing.phase.get(), Phase::Running { .. }) {
+        enter(animation, Phase::Finished)
+    } else {
+        Ok(())
+    }
 }
 
 fn finish<'js>(call: &Call<'js>) -> Result<Value<'js>> {

@@ -62,7 +62,10 @@ pub static DOCUMENT: Interface = Interface::new("Document")
         }),
         Member::method("importNode", 1, import_node),
     ])
-    .mixins(&[crate::style::OF_DOCUMENT, crate::style::OF_ROOT, crate::style::SHEETS_OF_ROOT, 
+    .mixins(&[
+        crate::style::OF_DOCUMENT,
+        crate::style::OF_ROOT,
+        crate::style::SHEETS_OF_ROOT,
         super::elements::OF_DOCUMENT,
         &[super::animation::OF_ROOT],
         legacy::OF_DOCUMENT,

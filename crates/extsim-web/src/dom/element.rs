@@ -22,7 +22,8 @@ pub static ELEMENT: Interface = Interface::new("Element")
         Member::method("matches", 1, matches),
         Member::method("webkitMatchesSelector", 1, matches),
     ])
-    .mixins(&[crate::style::OF_ELEMENT, 
+    .mixins(&[
+        crate::style::OF_ELEMENT,
         NAME,
         super::animation::OF_ELEMENT,
         attr::OF_ELEMENT,

@@ -33,8 +33,8 @@ mod xpath;
 
 pub(crate) use agent::Agent;
 pub(crate) use collections::spreadable;
-pub(crate) use native::{read, this, update, write};
 pub(crate) use element::ELEMENT;
+pub(crate) use native::{read, this, update, write};
 pub(crate) use node::NODE;
 pub(crate) use selection::{get_selection, select_range, selected_range, selected_text};
 pub(crate) use wrappers::{node_of, same_object, wrap};

@@ -3,8 +3,8 @@
 use super::native::{Output, mutate, node_arg, nullable_node_arg, throw};
 use super::range::{RANGE, point, wrap_range};
 use super::{Agent, this, wrap};
-use crate::page::Page;
 use crate::event::NewEvent;
+use crate::page::Page;
 use crate::{TaskSource, queue_task, surface};
 use extsim_dom::{Dom, DomError, NodeId, Point, Range, Taking};
 use extsim_realm::{Call, Host as Instance, Interface, Member};

@@ -4,7 +4,7 @@ use crate::dom::{same_object, spreadable};
 use crate::exception::dom_exception;
 use crate::fetch::{Blob, FILE};
 use crate::{TaskSource, call_and_report, queue_task};
-use extsim_realm::{Call, Interface, Kept, Member, Properties};
+use extsim_realm::{Call, Host, Interface, Kept, Member, Properties};
 use rquickjs::{Ctx, IntoJs, Result, Value};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -163,4 +163,9 @@ fn get_as_string<'js>(call: &Call<'js>) -> Result<Value<'js>> {
         });
     }
     call.undefined()
+}
+
+/// The files of an `<input type=file>`, in which the user never picks any.
+pub fn empty_file_list<'js>(ctx: &Ctx<'js>) -> Result<Host<'js>> {
+    FILE_LIST.create(ctx, Rc::new(Store::default()))
 }

@@ -49,7 +49,8 @@ pub static DATA_TRANSFER: Interface = Interface::new("DataTransfer")
     ])
     .finish(surface::complete);
 
-pub const EXEC_COMMAND: &[Member] = &[Member::method("execCommand", 1, exec_command), Member::method("queryCommandSupported", 1, supports_command)];
+pub const EXEC_COMMAND: &[Member] =
+    &[Member::method("execCommand", 1, exec_command), Member::method("queryCommandSupported", 1, supports_command)];
 
 fn data_type(call: &Call<'_>) -> Result<String> {
     Ok(match call.string(0)?.trim().to_ascii_lowercase().as_str() {

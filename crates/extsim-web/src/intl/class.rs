@@ -1,7 +1,7 @@
 //! Classes as ECMAScript has them, which is not as WebIDL does: nothing is enumerable, and some need no `new`.
 
 use super::arguments;
-use crate::surface::complete_object;
+use crate::surface::complete_namespace;
 use extsim_intl::supported_locales;
 use extsim_realm::{
     Attributes, Call, Host, Interface, Native, closure, closure_with, define, define_accessor, define_tag, describe,
@@ -38,7 +38,7 @@ impl Class {
         define_tag(&prototype, PredefinedAtom::SymbolToStringTag, label.as_str().into_js(ctx)?)?;
         define_methods(&prototype, self.methods)?;
         (self.finish)(&prototype)?;
-        complete_object(&prototype, &format!("{label}.prototype"))?;
+        complete_namespace(&prototype, &format!("{label}.prototype"))?;
         if self.name != "Locale" {
             let supported = closure(ctx, "supportedLocalesOf", 1, move |call| {
                 call.returns(arguments::service(call, 0, &format!("{label}.supportedLocalesOf"), supported_locales)?)

@@ -8,9 +8,10 @@ mod services;
 
 pub use methods::install_methods;
 
+use crate::surface::complete_namespace;
 use crate::unsupported::unsupported;
 use extsim_intl::{Error, Part};
-use extsim_realm::{Attributes, Call, ErrorKind, closure, define, define_lazy, define_tag, throw};
+use extsim_realm::{Attributes, Call, ErrorKind, define_lazy, define_tag, throw};
 use rquickjs::atom::PredefinedAtom;
 use rquickjs::{Ctx, IntoJs, Object, Result, Value};
 use serde_json::{Value as Json, json};
@@ -22,16 +23,8 @@ pub fn build<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
         define_lazy(&intl, class.name, Attributes::HIDDEN, |ctx| class.build(ctx))?;
     }
     class::define_methods(&intl, &[("getCanonicalLocales", 1, |call| call.returns(arguments::locales(call, 0)?))])?;
-    crate::surface::complete_namespace(&intl, "Intl")?;
+    complete_namespace(&intl, "Intl")?;
     Ok(intl.into_value())
-}
-
-fn define_unsupported(object: &Object<'_>, owner: &str, names: &[&str]) -> Result<()> {
-    names.iter().try_for_each(|name| {
-        let label = format!("{owner}.{name}");
-        let refuse = closure(object.ctx(), name, 0, move |call| Err(unsupported(call.ctx(), &label)))?;
-        define(object, name, refuse.with_constructor(true).into_value(), Attributes::HIDDEN)
-    })
 }
 
 /// Throws the model's error.

@@ -16,7 +16,8 @@ pub(super) enum Source {
     Computed(NodeId, String),
 }
 
-pub const OF_STYLED: &[Member] = &[Member::accessor("style", |call| style_of(call, Source::Inline(this(call)?)), forward)];
+pub const OF_STYLED: &[Member] =
+    &[Member::accessor("style", |call| style_of(call, Source::Inline(this(call)?)), forward)];
 
 pub static DECLARATION: Interface = Interface::new("CSSStyleDeclaration")
     .members(&[
@@ -28,7 +29,9 @@ pub static DECLARATION: Interface = Interface::new("CSSStyleDeclaration")
             call.returns(if declarations(call)?.get(&name).is_some_and(|it| it.1) { "important" } else { "" })
         }),
         Member::method("getPropertyValue", 1, |call| call.returns(value(call, &call.string(0)?)?)),
-        Member::method("item", 1, |call| call.returns(names(call)?.into_iter().nth(unsigned(call, 0)?).unwrap_or_default())),
+        Member::method("item", 1, |call| {
+            call.returns(names(call)?.into_iter().nth(unsigned(call, 0)?).unwrap_or_default())
+        }),
         Member::method("removeProperty", 1, |call| {
             let name = call.string(0)?;
             let old = value(call, &name)?;
@@ -41,7 +44,12 @@ pub static DECLARATION: Interface = Interface::new("CSSStyleDeclaration")
             edit(call, |it| matches!(&*priority, "" | "important") && it.set(&name, &value, !priority.is_empty()))
         }),
     ])
-    .properties(&Properties { set: Some(set), has_names: true, names_are_enumerable: true, ..Properties::indexed(get, keys) })
+    .properties(&Properties {
+        set: Some(set),
+        has_names: true,
+        names_are_enumerable: true,
+        ..Properties::indexed(get, keys)
+    })
     .finish(spreadable);
 
 pub(super) fn style_of<'js>(call: &Call<'js>, source: Source) -> Result<Value<'js>> {
@@ -63,7 +71,8 @@ pub(super) fn forward<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 
 pub(super) fn get_computed_style<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let (element, pseudo) = (typed_arg(call, 0, &ELEMENT)?, call.optional_string(1)?.unwrap_or_default());
-    let pseudo = if pseudo.starts_with(':') { pseudo.trim_start_matches(':').to_ascii_lowercase() } else { String::new() };
+    let pseudo =
+        if pseudo.starts_with(':') { pseudo.trim_start_matches(':').to_ascii_lowercase() } else { String::new() };
     let style = DECLARATION.create(call.ctx(), Rc::new(Source::Computed(element, pseudo)))?;
     style.set_slot(0, call.null()?);
     style.set_slot(1, call.arg(0));

@@ -91,7 +91,9 @@ pub fn watch(ctx: &Ctx<'_>) {
     let (frames, host) = (Rc::downgrade(&state::<Frames>(ctx)), Rc::downgrade(&crate::host(ctx)));
     let observers = Rc::downgrade(&state::<observers::Active>(ctx));
     Agent::of(ctx).dom_mut().state_mut::<Watchers>().0.push(Box::new(move || {
-        let Some(((frames, host), observers)) = frames.upgrade().zip(host.upgrade()).zip(observers.upgrade()) else { return false };
+        let Some(((frames, host), observers)) = frames.upgrade().zip(host.upgrade()).zip(observers.upgrade()) else {
+            return false;
+        };
         if !observers.is_empty() && !frames.is_scheduled.replace(true) {
             host.queue(TaskSource::Rendering, Duration::from_millis(FRAME_MS as u64), Box::new(run));
         }

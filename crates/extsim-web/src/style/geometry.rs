@@ -23,21 +23,33 @@ pub const OF_ELEMENT: &[Member] = &[
     Member::getter("scrollHeight", |call| metric(call, |it| it.scroll.height)),
     Member::method("scrollIntoView", 0, |call| reveal(call, alignment(call)?)),
     Member::method("scrollIntoViewIfNeeded", 0, |call| reveal(call, [None; 2])),
-    Member::accessor("scrollLeft", position::<0>, |call| move_to(call, this(call)?, [Some(call.number(0)?), None], false)),
+    Member::accessor("scrollLeft", position::<0>, |call| {
+        move_to(call, this(call)?, [Some(call.number(0)?), None], false)
+    }),
     Member::method("scrollTo", 0, |call| scroll(call, this(call)?, false)),
-    Member::accessor("scrollTop", position::<1>, |call| move_to(call, this(call)?, [None, Some(call.number(0)?)], false)),
+    Member::accessor("scrollTop", position::<1>, |call| {
+        move_to(call, this(call)?, [None, Some(call.number(0)?)], false)
+    }),
     Member::getter("scrollWidth", |call| metric(call, |it| it.scroll.width)),
 ];
 
 pub const OF_HTML_ELEMENT: &[Member] = &[
-    Member::accessor("innerText", |call| read(call, Dom::inner_text), |call| {
-        let text = string_or_empty(call, 0)?;
-        update(call, |dom, element| dom.set_inner_text(element, &text))
-    }),
-    Member::accessor("outerText", |call| read(call, Dom::inner_text), |call| {
-        let text = string_or_empty(call, 0)?;
-        write(call, |dom, element| dom.set_outer_text(element, &text))
-    }),
+    Member::accessor(
+        "innerText",
+        |call| read(call, Dom::inner_text),
+        |call| {
+            let text = string_or_empty(call, 0)?;
+            update(call, |dom, element| dom.set_inner_text(element, &text))
+        },
+    ),
+    Member::accessor(
+        "outerText",
+        |call| read(call, Dom::inner_text),
+        |call| {
+            let text = string_or_empty(call, 0)?;
+            write(call, |dom, element| dom.set_outer_text(element, &text))
+        },
+    ),
     Member::getter("offsetHeight", |call| metric(call, |it| it.offset.height)),
     Member::getter("offsetLeft", |call| metric(call, |it| it.offset.x)),
     Member::getter("offsetParent", |call| read(call, Dom::offset_parent)),
@@ -53,7 +65,9 @@ pub const OF_ROOT: &[Member] = &[
 ];
 
 pub const OF_RANGE: &[Member] = &[
-    Member::method("getBoundingClientRect", 0, |call| range_rects(call)?.into_iter().reduce(Rect::union).unwrap_or_default().output(call.ctx())),
+    Member::method("getBoundingClientRect", 0, |call| {
+        range_rects(call)?.into_iter().reduce(Rect::union).unwrap_or_default().output(call.ctx())
+    }),
     Member::method("getClientRects", 0, |call| Rects(range_rects(call)?).output(call.ctx())),
 ];
 
@@ -87,7 +101,9 @@ fn elements_at(call: &Call<'_>) -> Result<Vec<NodeId>> {
     }
     let dom = agent.dom();
     let trees: Vec<_> = dom.composed_lineage(root).filter(|&it| dom.parent(it).is_none()).collect();
-    let retarget = |node| std::iter::successors(Some(node), |&it| dom.host(dom.root(it))).find(|&it| trees.contains(&dom.root(it)));
+    let retarget = |node| {
+        std::iter::successors(Some(node), |&it| dom.host(dom.root(it))).find(|&it| trees.contains(&dom.root(it)))
+    };
     let mut found: Vec<_> = dom.elements_at(dom.document_of(root), x, y).into_iter().filter_map(retarget).collect();
     found.dedup();
     Ok(found)

@@ -30,7 +30,8 @@ pub fn react(ctx: &Ctx<'_>, _: &[Change]) -> Result<()> {
         let node = element.node();
         let Some(page) = agent.page_of(node) else { continue };
         let dom = agent.dom();
-        let (generation, url, is_link) = (dom.sheet_generation(node), dom.linked_sheet_url(node), dom.html_name(node) == "link");
+        let (generation, url, is_link) =
+            (dom.sheet_generation(node), dom.linked_sheet_url(node), dom.html_name(node) == "link");
         let is_cors = dom.has_attribute(node, "crossorigin");
         let importer = dom.child_text(node).contains("@import").then(|| dom.sheet_of(node)).flatten();
         drop(dom);
@@ -56,25 +57,36 @@ pub(super) fn load_imports(ctx: &Ctx<'_>, sheet: &Rc<Sheet>, load: Option<&Rc<Lo
     }
 }
 
-fn fetch(ctx: &Ctx<'_>, url: Url, is_cors: bool, load: Option<Rc<Load>>, attach: impl FnOnce(&Ctx<'_>, &Rc<Sheet>) + 'static) {
+fn fetch(
+    ctx: &Ctx<'_>,
+    url: Url,
+    is_cors: bool,
+    load: Option<Rc<Load>>,
+    attach: impl FnOnce(&Ctx<'_>, &Rc<Sheet>) + 'static,
+) {
     let page = Page::of(ctx).expect("only a window has style").url().clone();
     let mut request = Request::new(RequestKind::StyleSheet, url.clone(), Some(page.clone()));
     request.mode = if is_cors { Mode::Cors } else { request.mode };
-    host(ctx).fetch(request, Box::new(move |ctx, result| {
-        match result.ok().filter(|it| it.is_ok()) {
-            Some(response) => {
-                let sheet = Sheet::parse(&response.text(), url);
-                sheet.is_loaded.set(true);
-                sheet.is_opaque.set(!is_cors && response.url.scheme() != "data" && origin_of(&response.url) != origin_of(&page));
-                attach(ctx, &sheet);
-                load_imports(ctx, &sheet, load.as_ref());
-                Agent::of(ctx).dom_mut().touch();
-                super::frame::wake(ctx);
+    host(ctx).fetch(
+        request,
+        Box::new(move |ctx, result| {
+            match result.ok().filter(|it| it.is_ok()) {
+                Some(response) => {
+                    let sheet = Sheet::parse(&response.text(), url);
+                    sheet.is_loaded.set(true);
+                    sheet.is_opaque.set(
+                        !is_cors && response.url.scheme() != "data" && origin_of(&response.url) != origin_of(&page),
+                    );
+                    attach(ctx, &sheet);
+                    load_imports(ctx, &sheet, load.as_ref());
+                    Agent::of(ctx).dom_mut().touch();
+                    super::frame::wake(ctx);
+                }
+                None => load.iter().for_each(|it| it.has_failed.set(true)),
             }
-            None => load.iter().for_each(|it| it.has_failed.set(true)),
-        }
-        load.map_or(Ok(()), |load| finish(ctx, load))
-    }));
+            load.map_or(Ok(()), |load| finish(ctx, load))
+        }),
+    );
 }
 
 fn finish(ctx: &Ctx<'_>, load: Rc<Load>) -> Result<()> {

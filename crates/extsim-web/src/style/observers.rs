@@ -47,7 +47,12 @@ pub static INTERSECTION_OBSERVER: Interface = Interface::new("IntersectionObserv
     .members(&[
         Member::getter("root", slot::<1>),
         Member::getter("rootMargin", |call| {
-            call.returns(call.this_as::<Observer>()?.margin.map(|(size, is_part)| format!("{size}{}", if is_part { "%" } else { "px" })).join(" "))
+            call.returns(
+                call.this_as::<Observer>()?
+                    .margin
+                    .map(|(size, is_part)| format!("{size}{}", if is_part { "%" } else { "px" }))
+                    .join(" "),
+            )
         }),
         Member::getter("thresholds", |call| call.returns(call.this_as::<Observer>()?.thresholds.clone())),
         // Entries are delivered as soon as they are made, so none ever waits.
@@ -55,8 +60,9 @@ pub static INTERSECTION_OBSERVER: Interface = Interface::new("IntersectionObserv
     ])
     .mixins(&[OBSERVING]);
 
-pub static RESIZE_OBSERVER: Interface =
-    Interface::new("ResizeObserver").constructor(1, |call| construct(call, Observer::default(), call.null()?)).members(OBSERVING);
+pub static RESIZE_OBSERVER: Interface = Interface::new("ResizeObserver")
+    .constructor(1, |call| construct(call, Observer::default(), call.null()?))
+    .members(OBSERVING);
 
 pub static INTERSECTION_ENTRY: Interface = Interface::new("IntersectionObserverEntry").members(&[
     Member::getter("target", slot::<0>),
@@ -76,7 +82,8 @@ pub static RESIZE_ENTRY: Interface = Interface::new("ResizeObserverEntry").membe
     Member::getter("borderBoxSize", slot::<3>),
 ]);
 
-static SIZE: Interface = Interface::new("ResizeObserverSize").members(&[Member::getter("inlineSize", slot::<0>), Member::getter("blockSize", slot::<1>)]);
+static SIZE: Interface = Interface::new("ResizeObserverSize")
+    .members(&[Member::getter("inlineSize", slot::<0>), Member::getter("blockSize", slot::<1>)]);
 
 fn construct<'js>(call: &Call<'js>, observer: Observer, root: Value<'js>) -> Result<Value<'js>> {
     let (callback, made) = (call.callback(0)?, call.construct_host(Rc::new(observer))?);
@@ -88,22 +95,35 @@ fn construct<'js>(call: &Call<'js>, observer: Observer, root: Value<'js>) -> Res
 fn construct_intersection<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let options = Arg::of(call, 1).dictionary("IntersectionObserverInit")?;
     let text = options.string("rootMargin")?.filter(|it| !it.trim().is_empty()).unwrap_or("0px".into());
-    let side = |it: &str| Some((it.strip_suffix("px").or(it.strip_suffix('%')).or((it == "0").then_some(it))?.parse().ok()?, it.ends_with('%')));
+    let side = |it: &str| {
+        Some((
+            it.strip_suffix("px").or(it.strip_suffix('%')).or((it == "0").then_some(it))?.parse().ok()?,
+            it.ends_with('%'),
+        ))
+    };
     let margin = match text.split_whitespace().map(side).collect::<Option<Vec<(f64, bool)>>>().unwrap_or_default()[..] {
         [all] => [all; 4],
         [top, right] => [top, right, top, right],
         [top, right, bottom] => [top, right, bottom, right],
         [top, right, bottom, left] => [top, right, bottom, left],
-        _ => return Err(throw(call, DomError::new("SyntaxError", "rootMargin must be specified in pixels or percent."))),
+        _ => {
+            return Err(throw(call, DomError::new("SyntaxError", "rootMargin must be specified in pixels or percent.")));
+        }
     };
-    let given: Vec<Value> = options.value("threshold")?.map_or(Ok(Vec::new()), |it| if it.is_array() { it.get() } else { Ok(vec![it]) })?;
-    let mut thresholds = if given.is_empty() { vec![0.0] } else { given.iter().map(to_number).collect::<Result<_>>()? };
+    let given: Vec<Value> =
+        options.value("threshold")?.map_or(Ok(Vec::new()), |it| if it.is_array() { it.get() } else { Ok(vec![it]) })?;
+    let mut thresholds =
+        if given.is_empty() { vec![0.0] } else { given.iter().map(to_number).collect::<Result<_>>()? };
     if thresholds.iter().any(|it| !(0.0..=1.0).contains(it)) {
         let message = call.failed("Threshold values must be numbers between 0 and 1");
         return Err(extsim_realm::throw(call.ctx(), extsim_realm::ErrorKind::Range, &message));
     }
     thresholds.sort_by(f64::total_cmp);
-    construct(call, Observer { thresholds, margin, ..Observer::default() }, options.value("root")?.map_or_else(|| call.null(), Ok)?)
+    construct(
+        call,
+        Observer { thresholds, margin, ..Observer::default() },
+        options.value("root")?.map_or_else(|| call.null(), Ok)?,
+    )
 }
 
 fn observe<'js>(call: &Call<'js>) -> Result<Value<'js>> {
@@ -136,7 +156,11 @@ pub(super) fn deliver(ctx: &Ctx<'_>) -> Result<()> {
         let (root, mut entries) = (node_of(&wrapper.slot(1)).unwrap_or_else(|| document(ctx)), Vec::new());
         for (target, last) in observer.targets.borrow().iter() {
             let is_resize = observer.thresholds.is_empty();
-            entries.extend(if is_resize { resized(ctx, target.node(), last) } else { crossed(ctx, &observer, root, target.node(), last) }?);
+            entries.extend(if is_resize {
+                resized(ctx, target.node(), last)
+            } else {
+                crossed(ctx, &observer, root, target.node(), last)
+            }?);
         }
         if !entries.is_empty() {
             let this = wrapper.clone().into_value();
@@ -153,12 +177,24 @@ fn resized<'js>(ctx: &Ctx<'js>, target: NodeId, last: &Cell<Option<[f64; 2]>>) -
         return Ok(None);
     }
     let size = |it: Rect| vec![record(ctx, &SIZE, vec![it.width.into_js(ctx)?, it.height.into_js(ctx)?])?].into_js(ctx);
-    record(ctx, &RESIZE_ENTRY, vec![target.output(ctx)?, metrics.content.output(ctx)?, size(metrics.content)?, size(metrics.offset)?]).map(Some)
+    record(
+        ctx,
+        &RESIZE_ENTRY,
+        vec![target.output(ctx)?, metrics.content.output(ctx)?, size(metrics.content)?, size(metrics.offset)?],
+    )
+    .map(Some)
 }
 
-fn crossed<'js>(ctx: &Ctx<'js>, observer: &Observer, root: NodeId, target: NodeId, last: &Cell<Option<[f64; 2]>>) -> Result<Option<Value<'js>>> {
+fn crossed<'js>(
+    ctx: &Ctx<'js>,
+    observer: &Observer,
+    root: NodeId,
+    target: NodeId,
+    last: &Cell<Option<[f64; 2]>>,
+) -> Result<Option<Value<'js>>> {
     let agent = Agent::of(ctx);
-    let (own, port) = (agent.dom().client_rect(target).unwrap_or_default(), agent.dom().scrollport(root).unwrap_or_default());
+    let (own, port) =
+        (agent.dom().client_rect(target).unwrap_or_default(), agent.dom().scrollport(root).unwrap_or_default());
     let bounds = port.inset(std::array::from_fn(|side| match observer.margin[side] {
         (size, true) => -size * [port.height, port.width][side % 2] / 100.0,
         (size, false) => -size,
@@ -172,5 +208,10 @@ fn crossed<'js>(ctx: &Ctx<'js>, observer: &Observer, root: NodeId, target: NodeI
     }
     let [bounds, own, shared] = [bounds, own, shared.unwrap_or_default()].map(|it| it.output(ctx));
     let time = crate::performance::now(ctx).into_js(ctx)?;
-    record(ctx, &INTERSECTION_ENTRY, vec![target.output(ctx)?, time, bounds?, own?, shared?, (passed > 0).into_js(ctx)?, ratio.into_js(ctx)?]).map(Some)
+    record(
+        ctx,
+        &INTERSECTION_ENTRY,
+        vec![target.output(ctx)?, time, bounds?, own?, shared?, (passed > 0).into_js(ctx)?, ratio.into_js(ctx)?],
+    )
+    .map(Some)
 }

@@ -55,26 +55,43 @@ static NESTED: Interface = kind("CSSNestedDeclarations", &RULE, &[DECLARATIONS])
 static CONTAINER: Interface = kind("CSSContainerRule", &CONDITION, &[]);
 static COUNTER_STYLE: Interface = kind("CSSCounterStyleRule", &RULE, &[NAME]);
 static FONT_FACE: Interface = kind("CSSFontFaceRule", &RULE, &[DECLARATIONS]);
-static IMPORT: Interface = kind("CSSImportRule", &RULE, &[
-    MEDIA_OF_RULE,
-    Member::getter("href", |call| rule(call)?.import.as_ref().map(|it| it.href.clone()).output(call.ctx())),
-    Member::getter("layerName", |call| rule(call)?.import.as_ref().and_then(|it| it.layer.clone()).output(call.ctx())),
-    Member::getter("supportsText", |call| rule(call)?.import.as_ref().and_then(|it| it.supports.clone()).output(call.ctx())),
-    Member::getter("styleSheet", |call| rule(call)?.import.as_ref().and_then(|it| it.sheet.borrow().clone()).output(call.ctx())),
-]);
-static KEYFRAME: Interface = kind("CSSKeyframeRule", &RULE, &[Member::accessor("keyText", prelude, set_prelude), DECLARATIONS]);
-static KEYFRAMES: Interface = kind("CSSKeyframesRule", &RULE, &[
-    Member::accessor("name", prelude, set_prelude),
-    Member::getter("cssRules", rule_list),
-    Member::method("appendRule", 1, |call| {
-        let end = parent(call)?.rules().len();
-        insert(call, &call.string(0)?, end).and_then(|_| call.undefined())
-    }),
-]);
+static IMPORT: Interface = kind(
+    "CSSImportRule",
+    &RULE,
+    &[
+        MEDIA_OF_RULE,
+        Member::getter("href", |call| rule(call)?.import.as_ref().map(|it| it.href.clone()).output(call.ctx())),
+        Member::getter("layerName", |call| {
+            rule(call)?.import.as_ref().and_then(|it| it.layer.clone()).output(call.ctx())
+        }),
+        Member::getter("supportsText", |call| {
+            rule(call)?.import.as_ref().and_then(|it| it.supports.clone()).output(call.ctx())
+        }),
+        Member::getter("styleSheet", |call| {
+            rule(call)?.import.as_ref().and_then(|it| it.sheet.borrow().clone()).output(call.ctx())
+        }),
+    ],
+);
+static KEYFRAME: Interface =
+    kind("CSSKeyframeRule", &RULE, &[Member::accessor("keyText", prelude, set_prelude), DECLARATIONS]);
+static KEYFRAMES: Interface = kind(
+    "CSSKeyframesRule",
+    &RULE,
+    &[
+        Member::accessor("name", prelude, set_prelude),
+        Member::getter("cssRules", rule_list),
+        Member::method("appendRule", 1, |call| {
+            let end = parent(call)?.rules().len();
+            insert(call, &call.string(0)?, end).and_then(|_| call.undefined())
+        }),
+    ],
+);
 static LAYER_BLOCK: Interface = kind("CSSLayerBlockRule", &GROUPING, &[NAME]);
-static LAYER_STATEMENT: Interface = kind("CSSLayerStatementRule", &RULE, &[Member::getter("nameList", |call| {
-    call.returns(rule(call)?.prelude().split(", ").collect::<Vec<_>>())
-})]);
+static LAYER_STATEMENT: Interface = kind(
+    "CSSLayerStatementRule",
+    &RULE,
+    &[Member::getter("nameList", |call| call.returns(rule(call)?.prelude().split(", ").collect::<Vec<_>>()))],
+);
 static MEDIA: Interface = kind("CSSMediaRule", &CONDITION, &[MEDIA_OF_RULE]);
 static NAMESPACE: Interface = kind("CSSNamespaceRule", &RULE, &[]);
 static PAGE: Interface = kind("CSSPageRule", &GROUPING, &[SELECTOR, DECLARATIONS]);
@@ -110,10 +127,17 @@ fn describe(kind: Kind) -> (&'static Interface, u8) {
 #[derive(Default)]
 struct Wrappers(RefCell<BTreeMap<usize, Kept>>);
 
-pub(super) fn identical<'js>(ctx: &Ctx<'js>, address: usize, make: impl FnOnce() -> Result<Instance<'js>>) -> Result<Instance<'js>> {
+pub(super) fn identical<'js>(
+    ctx: &Ctx<'js>,
+    address: usize,
+    make: impl FnOnce() -> Result<Instance<'js>>,
+) -> Result<Instance<'js>> {
     let wrappers = state::<Wrappers>(ctx);
     let known = wrappers.0.borrow().get(&address).and_then(|it| Instance::of(&it.value(ctx).ok()?));
-    known.map_or_else(|| make().inspect(|it| drop(wrappers.0.borrow_mut().insert(address, Kept::new(ctx, it.clone())))), Ok)
+    known.map_or_else(
+        || make().inspect(|it| drop(wrappers.0.borrow_mut().insert(address, Kept::new(ctx, it.clone())))),
+        Ok,
+    )
 }
 
 pub(super) fn wrap_rule<'js>(ctx: &Ctx<'js>, rule: Rc<Rule>) -> Result<Instance<'js>> {

@@ -28,17 +28,25 @@ struct Root(NodeId);
 
 pub static STYLE_SHEET: Interface = Interface::new("StyleSheet").members(&[
     Member::getter("type", |call| call.returns("text/css")),
-    Member::getter("href", |call| Some(sheet(call)?).filter(|it| it.is_loaded.get()).map(|it| it.base.to_string()).output(call.ctx())),
+    Member::getter("href", |call| {
+        Some(sheet(call)?).filter(|it| it.is_loaded.get()).map(|it| it.base.to_string()).output(call.ctx())
+    }),
     Member::getter("ownerNode", |call| owner(call)?.output(call.ctx())),
     Member::getter("parentStyleSheet", |call| sheet(call)?.importer().and_then(|it| it.sheet()).output(call.ctx())),
     Member::getter("title", |call| {
-        owner(call)?.and_then(|it| Agent::of(call.ctx()).dom().attribute(it, "title").map(String::from)).output(call.ctx())
+        owner(call)?
+            .and_then(|it| Agent::of(call.ctx()).dom().attribute(it, "title").map(String::from))
+            .output(call.ctx())
     }),
     Member::getter("media", |call| view(call, &MEDIA_LIST, Rc::new(parent(call)?))),
-    Member::accessor("disabled", |call| call.returns(sheet(call)?.is_disabled.get()), |call| {
-        sheet(call)?.is_disabled.set(call.boolean(0));
-        changed(call)
-    }),
+    Member::accessor(
+        "disabled",
+        |call| call.returns(sheet(call)?.is_disabled.get()),
+        |call| {
+            sheet(call)?.is_disabled.set(call.boolean(0));
+            changed(call)
+        },
+    ),
 ]);
 
 pub(super) const GROUP: &[Member] = &[
@@ -69,12 +77,18 @@ pub static SHEET: Interface = Interface::new("CSSStyleSheet")
     .finish(surface::complete);
 
 pub static SHEET_LIST: Interface = Interface::new("StyleSheetList")
-    .members(&[Member::getter("length", |call| call.returns(sheets(call)?.len())), Member::method("item", 1, |call| or_null(call, sheet_at(call)))])
+    .members(&[
+        Member::getter("length", |call| call.returns(sheets(call)?.len())),
+        Member::method("item", 1, |call| or_null(call, sheet_at(call))),
+    ])
     .properties(&Properties::indexed(sheet_at, |call| indices(call, sheets(call)?.len())))
     .finish(spreadable);
 
 pub static RULE_LIST: Interface = Interface::new("CSSRuleList")
-    .members(&[Member::getter("length", |call| call.returns(count(call)?)), Member::method("item", 1, |call| or_null(call, rule_at(call)))])
+    .members(&[
+        Member::getter("length", |call| call.returns(count(call)?)),
+        Member::method("item", 1, |call| or_null(call, rule_at(call))),
+    ])
     .properties(&Properties::indexed(rule_at, |call| indices(call, count(call)?)))
     .finish(spreadable);
 
@@ -82,10 +96,15 @@ pub static MEDIA_LIST: Interface = Interface::new("MediaList")
     .members(&[
         Member::getter("length", |call| call.returns(media(call)?.len())),
         Member::accessor("mediaText", media_text, |call| set_media(call, &call.string(0)?)),
-        Member::method("appendMedium", 1, |call| set_media(call, &[media(call)?, vec![call.string(0)?]].concat().join(", "))),
+        Member::method("appendMedium", 1, |call| {
+            set_media(call, &[media(call)?, vec![call.string(0)?]].concat().join(", "))
+        }),
         Member::method("deleteMedium", 1, |call| {
             let unwanted = media_queries(&call.string(0)?);
-            set_media(call, &media(call)?.into_iter().filter(|it| !unwanted.contains(it)).collect::<Vec<_>>().join(", "))
+            set_media(
+                call,
+                &media(call)?.into_iter().filter(|it| !unwanted.contains(it)).collect::<Vec<_>>().join(", "),
+            )
         }),
         Member::method("item", 1, |call| or_null(call, medium_at(call))),
         Member::method("toString", 0, media_text),
@@ -101,8 +120,14 @@ impl Output for Rc<Sheet> {
 }
 
 /// A list that is the same object each time, and keeps its owner alive.
-pub(super) fn view<'js>(call: &Call<'js>, interface: &'static Interface, payload: Rc<dyn std::any::Any>) -> Result<Value<'js>> {
-    same_object(&call.host()?, interface.name(), || interface.create(call.ctx(), payload).inspect(|it| it.set_slot(0, call.this().clone())))
+pub(super) fn view<'js>(
+    call: &Call<'js>,
+    interface: &'static Interface,
+    payload: Rc<dyn std::any::Any>,
+) -> Result<Value<'js>> {
+    same_object(&call.host()?, interface.name(), || {
+        interface.create(call.ctx(), payload).inspect(|it| it.set_slot(0, call.this().clone()))
+    })
 }
 
 pub(super) fn parent(call: &Call<'_>) -> Result<Parent> {
@@ -124,13 +149,17 @@ fn construct<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     sheet.is_constructed.set(true);
     sheet.is_disabled.set(options.flag("disabled")?);
     sheet.set_media(&options.string("media")?.unwrap_or_default());
-    identical(call.ctx(), Rc::as_ptr(&sheet).addr(), || call.construct_host(Rc::new(Parent::Sheet(sheet.clone())))).map(Instance::into_value)
+    identical(call.ctx(), Rc::as_ptr(&sheet).addr(), || call.construct_host(Rc::new(Parent::Sheet(sheet.clone()))))
+        .map(Instance::into_value)
 }
 
 fn replace<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let (sheet, text) = (sheet(call)?, call.string(0)?);
     if !sheet.is_constructed.get() {
-        return Err(throw(call, DomError::new("NotAllowedError", "Can't replace the rules of a non-constructed CSSStyleSheet.")));
+        return Err(throw(
+            call,
+            DomError::new("NotAllowedError", "Can't replace the rules of a non-constructed CSSStyleSheet."),
+        ));
     }
     sheet.replace(&text);
     changed(call)

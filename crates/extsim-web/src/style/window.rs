@@ -6,7 +6,9 @@ use crate::dom::Agent;
 use crate::event::{EVENT_TARGET, get_handler, set_handler};
 use crate::singleton::singleton;
 use crate::surface;
-use extsim_dom::style::{VIEWPORT_HEIGHT, VIEWPORT_WIDTH, escape, media_matches, media_queries, supports, supports_condition};
+use extsim_dom::style::{
+    VIEWPORT_HEIGHT, VIEWPORT_WIDTH, escape, media_matches, media_queries, supports, supports_condition,
+};
 use extsim_realm::{Attributes, Call, Interface, Member, Native, define, define_lazy, define_members};
 use rquickjs::function::This;
 use rquickjs::{Ctx, Function, IntoJs, Object, Result, Value};
@@ -20,7 +22,9 @@ const METHODS: &[(&str, u8, Native)] = &[
     ("cancelAnimationFrame", 1, frame::cancel),
     ("cancelIdleCallback", 1, frame::cancel_idle),
     ("getComputedStyle", 1, declaration::get_computed_style),
-    ("matchMedia", 1, |call| Ok(MEDIA_QUERY_LIST.create(call.ctx(), Rc::new(media_queries(&call.string(0)?).join(", ")))?.into_value())),
+    ("matchMedia", 1, |call| {
+        Ok(MEDIA_QUERY_LIST.create(call.ctx(), Rc::new(media_queries(&call.string(0)?).join(", ")))?.into_value())
+    }),
     ("requestAnimationFrame", 1, frame::request),
     ("requestIdleCallback", 1, frame::request_idle),
     ("scroll", 0, |call| scroll(call, document(call.ctx()), false)),
@@ -51,7 +55,11 @@ const CSS: &[Member] = &[
     Member::method("escape", 1, |call| call.returns(escape(&call.string(0)?))),
     Member::method("supports", 1, |call| {
         let first = call.string(0)?;
-        call.returns(if call.args().len() > 1 { supports(&first, &call.string(1)?) } else { supports_condition(&first) })
+        call.returns(if call.args().len() > 1 {
+            supports(&first, &call.string(1)?)
+        } else {
+            supports_condition(&first)
+        })
     }),
 ];
 
@@ -93,7 +101,9 @@ pub static VISUAL_VIEWPORT: Interface = Interface::new("VisualViewport")
 pub fn install(ctx: &Ctx<'_>) -> Result<()> {
     let window = ctx.globals();
     for &(name, required, native) in METHODS {
-        define_lazy(&window, name, Attributes::PLAIN, move |ctx| holder(ctx, "Window", &[Member::method(name, required, native)])?.get(name))?;
+        define_lazy(&window, name, Attributes::PLAIN, move |ctx| {
+            holder(ctx, "Window", &[Member::method(name, required, native)])?.get(name)
+        })?;
     }
     NUMBERS.into_iter().try_for_each(|(name, value)| define(&window, name, value.into_js(ctx)?, Attributes::PLAIN))?;
     define_lazy(&window, "CSS", Attributes::HIDDEN, |ctx| holder(ctx, "CSS", CSS).map(Object::into_value))?;
@@ -117,5 +127,9 @@ fn replace<'js>(call: &Call<'js>, name: &'static str) -> Result<Value<'js>> {
 }
 
 fn listen<'js>(call: &Call<'js>, method: &str) -> Result<Value<'js>> {
-    EVENT_TARGET.prototype(call.ctx())?.get::<_, Function>(method)?.call((This(call.this().clone()), "change", call.arg(0)))
+    EVENT_TARGET.prototype(call.ctx())?.get::<_, Function>(method)?.call((
+        This(call.this().clone()),
+        "change",
+        call.arg(0),
+    ))
 }

@@ -6,7 +6,10 @@ fn typing_fires_input_for_each_key_and_change_on_leaving() {
     let it = Watched::new("<input id=a><button id=b></button>", "keydown keypress beforeinput input keyup change blur");
     it.get("input").click().unwrap();
     it.page.type_text("x\t").unwrap();
-    assert_eq!(it.heard(), "keydown a, keypress a, beforeinput a, input a, keyup a, keydown a, change a, blur a, keyup b");
+    assert_eq!(
+        it.heard(),
+        "keydown a, keypress a, beforeinput a, input a, keyup a, keydown a, change a, blur a, keyup b"
+    );
 }
 
 #[test]

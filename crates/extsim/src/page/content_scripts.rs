@@ -33,7 +33,8 @@ impl PageRunner {
             let text = extension.messages().localize(&extension.files().text(path).ok()?);
             Some(StyleSheet::of_content_script(path, &text))
         };
-        self.declared_sheets.replace(self.content_scripts.borrow().iter().flat_map(|it| &it.css).filter_map(read).collect());
+        self.declared_sheets
+            .replace(self.content_scripts.borrow().iter().flat_map(|it| &it.css).filter_map(read).collect());
         self.apply_sheets(&[]);
     }
 

@@ -63,7 +63,7 @@ impl PageRunner {
             content_scripts: RefCell::new(source.content_scripts),
             waiting_for_idle: RefCell::default(),
             declared_sheets: RefCell::default(),
-reported_title: RefCell::default(),
+            reported_title: RefCell::default(),
             contexts: RefCell::default(),
         });
         hub.runners.borrow_mut().insert(owner, runner.clone());

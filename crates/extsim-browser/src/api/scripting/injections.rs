@@ -4,7 +4,7 @@ use super::{Frame, StyleSheet, Target};
 use crate::api::{Answer, Call, Change, PendingReply, Reply};
 use crate::documents::Document;
 use crate::protocol::{ApiError, Downstream, Injection};
-use crate::{Browser, Place, ContextId, DocumentId, Due, InjectionId, Owner, TabId};
+use crate::{Browser, ContextId, DocumentId, Due, InjectionId, Owner, Place, TabId};
 use extsim_package::World;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;

@@ -55,7 +55,14 @@ pub static HTML_ELEMENT: Interface = Interface::new("HTMLElement")
         ),
         keyword("virtualKeyboardPolicy"),
     ])
-    .mixins(&[crate::style::OF_STYLED, crate::style::OF_HTML_ELEMENT, OWN_DATA, FOCUSABLE, &[CLICK], super::layers::POPOVER])
+    .mixins(&[
+        crate::style::OF_STYLED,
+        crate::style::OF_HTML_ELEMENT,
+        OWN_DATA,
+        FOCUSABLE,
+        &[CLICK],
+        super::layers::POPOVER,
+    ])
     .finish(surface::complete);
 
 /// What SVG and MathML elements share with those of HTML.

@@ -104,15 +104,20 @@ pub static TEXT_AREA: Interface = html("HTMLTextAreaElement", &[
 ]).mixins(&[TEXT_FIELD, VALIDATED]);
 
 pub static BUTTON: Interface =
-    html("HTMLButtonElement", &[text("command"), element("commandForElement"), text("value")]).mixins(&[SUBMITTER, VALIDATED]);
+    html("HTMLButtonElement", &[text("command"), element("commandForElement"), text("value")])
+        .mixins(&[SUBMITTER, VALIDATED]);
 
 pub static FIELD_SET: Interface = html("HTMLFieldSetElement", &[flag("disabled"), TYPE]).mixins(&[
-    &[Member::getter("elements", |call| own(call, &HTML_COLLECTION, "elements", |dom, it| dom.controls_of(it).collect()))],
+    &[Member::getter("elements", |call| {
+        own(call, &HTML_COLLECTION, "elements", |dom, it| dom.controls_of(it).collect())
+    })],
     VALIDATED,
 ]);
 
-pub static LABEL: Interface =
-    html("HTMLLabelElement", &[Member::getter("control", |call| read(call, Dom::control_of_label)), FORM, text("htmlFor")]);
+pub static LABEL: Interface = html(
+    "HTMLLabelElement",
+    &[Member::getter("control", |call| read(call, Dom::control_of_label)), FORM, text("htmlFor")],
+);
 
 pub static LEGEND: Interface = html("HTMLLegendElement", &[text("align"), FORM]);
 
@@ -188,7 +193,11 @@ fn select<'js>(call: &Call<'js>, change: impl FnOnce(TextSelection) -> TextSelec
 fn select_all<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let field = this(call)?;
     let has_selection = Agent::of(call.ctx()).dom().text_selection(field).is_some();
-    if has_selection { select(call, |_| TextSelection { start: 0, end: usize::MAX, is_backward: false }) } else { call.undefined() }
+    if has_selection {
+        select(call, |_| TextSelection { start: 0, end: usize::MAX, is_backward: false })
+    } else {
+        call.undefined()
+    }
 }
 
 fn set_range_text<'js>(call: &Call<'js>) -> Result<Value<'js>> {

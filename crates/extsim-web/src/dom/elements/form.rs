@@ -127,7 +127,8 @@ fn choose<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 /// Checks a control, or those of a form. To report is to focus the first whose `invalid` event is not cancelled.
 fn validate(ctx: &Ctx<'_>, node: NodeId, reports: bool) -> Result<bool> {
     let agent = Agent::of(ctx);
-    let mut invalid = if agent.dom().html_name(node) == "form" { agent.dom().controls_of(node).collect() } else { vec![node] };
+    let mut invalid =
+        if agent.dom().html_name(node) == "form" { agent.dom().controls_of(node).collect() } else { vec![node] };
     invalid.retain(|&it| agent.dom().is_invalid(it));
     let mut first = None;
     for &control in &invalid {
@@ -175,7 +176,9 @@ fn request_submit<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let (holder, attribute) = agent.dom().submission_setting(form, submitter, "novalidate");
     let (is_connected, is_unchecked) = (agent.dom().is_connected(form), agent.dom().has_attribute(holder, &attribute));
     let event = NewEvent::of(&SUBMIT_EVENT, "submit").bubbles().cancelable().with("submitter", submitter);
-    if is_connected && once(ctx, form, "submit", || Ok((is_unchecked || validate(ctx, form, true)?) && event.fire(ctx, form)?))? {
+    if is_connected
+        && once(ctx, form, "submit", || Ok((is_unchecked || validate(ctx, form, true)?) && event.fire(ctx, form)?))?
+    {
         submit(ctx, form, submitter)?;
     }
     call.undefined()

@@ -86,9 +86,12 @@ pub fn load_images(ctx: &Ctx<'_>, changes: &[Change]) -> Result<()> {
     let agent = Agent::of(ctx);
     for change in changes {
         match *change {
-            Change::Attribute { element, ref name, .. } if matches!(&*name.local, "src" | "srcset") => load(ctx, element, true),
+            Change::Attribute { element, ref name, .. } if matches!(&*name.local, "src" | "srcset") => {
+                load(ctx, element, true)
+            }
             Change::Inserted { node, .. } => {
-                let images: Vec<_> = agent.dom().composed_subtree(node).filter(|&it| agent.dom().html_name(it) == "img").collect();
+                let images: Vec<_> =
+                    agent.dom().composed_subtree(node).filter(|&it| agent.dom().html_name(it) == "img").collect();
                 images.into_iter().for_each(|image| load(ctx, image, false));
             }
             _ => {}
@@ -107,7 +110,8 @@ fn load(ctx: &Ctx<'_>, element: NodeId, even_again: bool) {
         return;
     }
     image.request += 1;
-    (image.is_loading, image.size, image.source) = (written.as_ref().is_some_and(|it| !it.is_empty()), None, written.clone());
+    (image.is_loading, image.size, image.source) =
+        (written.as_ref().is_some_and(|it| !it.is_empty()), None, written.clone());
     let (request, Some(_)) = (image.request, written) else { return };
     let url = address(&dom, element);
     let (pin, initiator) = (dom.pin(element), dom.document(element).url.clone());
@@ -142,5 +146,8 @@ fn measure(response: Response) -> Option<Size> {
     let mut dom = Dom::default();
     let drawing = dom.parse_xml(Document::blank("image/svg+xml"), &String::from_utf8_lossy(&response.body));
     let root = dom.document_element(drawing).filter(|&root| dom.node_name(root) == "svg")?;
-    Some([("width", 300), ("height", 150)].map(|(name, default)| dom.integer(root, name).map_or(default, |it| it.max(0) as usize)))
+    Some(
+        [("width", 300), ("height", 150)]
+            .map(|(name, default)| dom.integer(root, name).map_or(default, |it| it.max(0) as usize)),
+    )
 }

@@ -81,7 +81,7 @@ fn switch(ctx: &Ctx<'_>, element: NodeId, is_open: bool, change: impl FnOnce(&mu
     }
     let rivals = if is_open { agent.dom().popovers_displaced_by(element) } else { Vec::new() };
     for rival in rivals {
-        switch(ctx, rival, false, |dom| dom.set_layer(rival, Layer::None))?;
+        hide(ctx, rival)?;
     }
     change(&mut agent.dom_mut());
     queue_toggle(ctx, element, is_open);
@@ -116,6 +116,10 @@ fn close<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     close_dialog(call.ctx(), this(call)?, call.optional_string(0)?).and_then(|()| call.undefined())
 }
 
+fn hide(ctx: &Ctx<'_>, popover: NodeId) -> Result<bool> {
+    switch(ctx, popover, false, |dom| dom.set_layer(popover, Layer::None))
+}
+
 pub fn close_dialog(ctx: &Ctx<'_>, dialog: NodeId, result: Option<String>) -> Result<()> {
     if !Agent::of(ctx).dom().has_attribute(dialog, "open") {
         return Ok(());
@@ -137,7 +141,10 @@ fn toggle_popover(call: &Call<'_>, force: Option<bool>) -> Result<bool> {
     let is_open = || Agent::of(ctx).dom().layer(popover) == Layer::Popover;
     let is_wanted = force.unwrap_or(!is_open());
     let change = |dom: &mut Dom| dom.set_layer(popover, if is_wanted { Layer::Popover } else { Layer::None });
-    if mutate(call, |dom| dom.check_popover(popover, is_wanted))? && switch(ctx, popover, is_wanted, change)? && is_wanted {
+    if mutate(call, |dom| dom.check_popover(popover, is_wanted))?
+        && switch(ctx, popover, is_wanted, change)?
+        && is_wanted
+    {
         focus_within(ctx, popover)?;
     }
     Ok(is_open())

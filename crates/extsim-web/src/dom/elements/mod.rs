@@ -21,19 +21,26 @@ pub(super) use layers::toggle_details;
 use super::element::ELEMENT;
 use crate::host::{TaskSource, queue_task};
 use crate::surface;
-use rquickjs::{Ctx, Result};
-use std::time::Duration;
 use extsim_dom::{Element, NodeId, names, ns};
 use extsim_realm::{Interface, Member};
+use rquickjs::{Ctx, Result};
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 /// Interfaces, each after the local names of its elements. One that is only a parent has none.
 type Table = [(&'static str, &'static Interface)];
 
 pub static HTML_CLASSES: &[&Interface] = &interfaces::<{ html::TABLE.len() }>(html::TABLE);
 pub static SVG_CLASSES: &[&Interface] = &interfaces::<{ svg::TABLE.len() }>(svg::TABLE);
-pub static CLASSES: &[&Interface] = &[&common::MATH_ML_ELEMENT, &form::CONTROLS, &form::RADIO_NODE_LIST, &form::VALIDITY_STATE, &select::OPTIONS, &svg::ANIMATED_STRING];
+pub static CLASSES: &[&Interface] = &[
+    &common::MATH_ML_ELEMENT,
+    &form::CONTROLS,
+    &form::RADIO_NODE_LIST,
+    &form::VALIDITY_STATE,
+    &select::OPTIONS,
+    &svg::ANIMATED_STRING,
+];
 
 const fn interfaces<const COUNT: usize>(table: &Table) -> [&'static Interface; COUNT] {
     let (mut all, mut index) = ([&ELEMENT; COUNT], 0);

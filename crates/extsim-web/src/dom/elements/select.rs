@@ -104,13 +104,17 @@ fn option_at(call: &Call<'_>) -> Result<Option<NodeId>> {
     Ok(options(call)?.get(index).copied())
 }
 
-fn change<'js>(call: &Call<'js>, change: impl FnOnce(&mut Dom, NodeId) -> extsim_dom::Result<()>) -> Result<Value<'js>> {
+fn change<'js>(
+    call: &Call<'js>,
+    change: impl FnOnce(&mut Dom, NodeId) -> extsim_dom::Result<()>,
+) -> Result<Value<'js>> {
     let select = collections::holder(call)?;
     mutate(call, |dom| change(dom, select)).and_then(|()| call.undefined())
 }
 
 fn add<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    let new = node_of(&call.arg(0)).filter(|&it| matches!(Agent::of(call.ctx()).dom().html_name(it), "optgroup" | "option"));
+    let new =
+        node_of(&call.arg(0)).filter(|&it| matches!(Agent::of(call.ctx()).dom().html_name(it), "optgroup" | "option"));
     let wrong = "The provided value is not of type '(HTMLOptGroupElement or HTMLOptionElement)'.";
     let new = new.ok_or_else(|| call.type_error(wrong))?;
     let before = match call.arg(1).is_number() || call.arg(1).is_string() {
