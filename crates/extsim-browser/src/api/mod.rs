@@ -5,7 +5,8 @@
 //! against Chromium's schema before it arrives here.
 //!
 //! A namespace keeps its state in a type of its own (`browser.state::<T>()`), sends events with `browser.emit`, does
-//! things later with `browser.later`, and hears what happens elsewhere through its `observe` function.
+//! things later with `browser.later`, and hears what happens elsewhere through its `observe` function. Its
+//! state outlasts a restart and an update, unless it drops it on [`Change::Unloaded`].
 
 mod action;
 mod alarms;
@@ -89,12 +90,28 @@ pub(crate) enum Handler {
     Sync(fn(&Browser, &Call) -> Result<Option<Value>, ApiError>),
 }
 
+/// Why the extension goes away and comes back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Interruption {
+    /// The browser quits and starts again.
+    Restart,
+    /// Another build takes its place.
+    Update,
+    /// It is turned off and on again.
+    Disable,
+}
+
 /// Something that has happened in the browser, which any namespace may need to know.
 #[derive(Clone, Debug)]
 pub(crate) enum Change {
     /// The extension is installed. None of its code has run.
     Installed,
-    /// The worker's script has run for the first time.
+    /// None of the extension's code runs any more, and no event reaches it. Each namespace now drops what Chromium
+    /// would lose: see [`Browser::forget`]. What it leaves alone is kept.
+    Unloaded(Interruption),
+    /// The extension is back, after an update with its new manifest. Events reach it again, but no code has run yet.
+    Reloaded(Interruption),
+    /// The worker's script has run for the first time since the extension was installed or updated.
     WorkerRegistered,
     /// The last message of a worker or a document has arrived.
     Closed(Owner),
@@ -202,6 +219,11 @@ impl Browser {
     pub(crate) fn state<T: Default + 'static>(&mut self) -> &mut T {
         let state = self.states.0.entry(TypeId::of::<T>()).or_insert_with(|| Box::new(T::default()));
         state.downcast_mut().expect("a state is stored under its own type")
+    }
+
+    /// Drops a namespace's state, so that its next use starts from the default.
+    pub(crate) fn forget<T: 'static>(&mut self) {
+        self.states.0.remove(&TypeId::of::<T>());
     }
 
     /// A namespace's state, if it has been made.
