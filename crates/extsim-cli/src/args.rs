@@ -31,7 +31,36 @@ Exit status:
 pub enum Command {
     /// Install an extension or activate a plugin, run it, and print what happens
     #[command(after_help = EXAMPLES)]
-    Run(SimulationArgs),
+    Run {
+        #[command(flatten)]
+        simulation: SimulationArgs,
+        #[command(flatten)]
+        run: RunArgs,
+    },
+}
+
+/// What is for a single run.
+#[derive(Args, Default)]
+#[command(next_help_heading = "Options for the run")]
+pub struct RunArgs {
+    /// Open the action's popup, if it has one, once the tabs have loaded
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_possible_values = true)]
+    pub popup: Option<bool>,
+
+    /// Virtual time to run for, such as 500ms, 90s, 30m or 7d [default: 1m]
+    #[arg(long = "for", value_name = "DURATION", allow_hyphen_values = true)]
+    pub length: Option<Length>,
+
+    /// Let the seed choose among the tasks that are ready
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_possible_values = true)]
+    pub shuffle: Option<bool>,
+
+    /// Also show each API call, event, request, and worker start and stop
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(short, hide_possible_values = true)]
+    pub verbose: Option<bool>,
 }
 
 /// What every command that simulates an extension takes.
@@ -48,33 +77,14 @@ pub struct SimulationArgs {
     #[arg(long, value_name = "URL")]
     pub open: Vec<PageUrl>,
 
-    /// Open the action's popup, if it has one, once the tabs have loaded
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    #[arg(hide_possible_values = true)]
-    pub popup: Option<bool>,
-
-    /// Virtual time to run for, such as 500ms, 90s, 30m or 7d [default: 1m]
-    #[arg(long = "for", value_name = "DURATION", allow_hyphen_values = true)]
-    pub length: Option<Length>,
-
-    /// Seed for the extension's random numbers and for --shuffle [default: 0]
+    /// Seed for every random choice [default: 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub seed: Option<u64>,
-
-    /// Let the seed choose among the tasks that are ready
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    #[arg(hide_possible_values = true)]
-    pub shuffle: Option<bool>,
 
     /// Print one JSON object a line
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(hide_possible_values = true)]
     pub json: Option<bool>,
-
-    /// Also show each API call, event, request, and worker start and stop
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    #[arg(short, hide_possible_values = true)]
-    pub verbose: Option<bool>,
 
     /// Read options from this file [default: extsim.json in the extension, beside it, or here]
     #[arg(long, value_name = "FILE")]

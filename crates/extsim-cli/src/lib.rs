@@ -18,8 +18,8 @@ use std::ffi::OsString;
 /// Runs a command line, whose first item is the program's name, and returns the exit status.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
     let outcome = match Command::try_parse_from(args) {
-        Ok(Command::Run(args)) if plugin::is_plugin(&args.path) => plugin::run(args),
-        Ok(Command::Run(args)) => run::run(args),
+        Ok(Command::Run { simulation, run }) if plugin::is_plugin(&simulation.path) => plugin::run(simulation, run),
+        Ok(Command::Run { simulation, run }) => run::run(simulation, run),
         Err(usage) => {
             // With the output closed there is nobody left to tell.
             let _ = usage.print();

@@ -1,6 +1,6 @@
 //! `extsim run`.
 
-use crate::args::SimulationArgs;
+use crate::args::{RunArgs, SimulationArgs};
 use crate::report::Report;
 use crate::settings::Settings;
 use crate::status::Status;
@@ -9,9 +9,9 @@ use extsim::{Extension, Simulation};
 use std::cell::RefCell;
 use std::rc::Rc;
 
-pub fn run(args: SimulationArgs) -> Result<Status> {
+pub fn run(args: SimulationArgs, run: RunArgs) -> Result<Status> {
     args.plugin.refuse_any()?;
-    let settings = Settings::resolve(args)?;
+    let settings = Settings::resolve(args, run)?;
     let extension = Extension::load(&settings.path)?;
     let report = Rc::new(RefCell::new(Report::new(&settings)));
     let sink = Rc::clone(&report);

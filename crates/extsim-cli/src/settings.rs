@@ -1,6 +1,6 @@
 //! The options of a run: the flags laid over the config file.
 
-use crate::args::SimulationArgs;
+use crate::args::{RunArgs, SimulationArgs};
 use crate::config::Config;
 use anyhow::{Context, Result, ensure};
 use extsim::{Choices, InitialStorage, Network, Options, Shuffle};
@@ -27,7 +27,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn resolve(args: SimulationArgs) -> Result<Settings> {
+    pub fn resolve(args: SimulationArgs, run: RunArgs) -> Result<Settings> {
         let config_file = args.config.or_else(|| Config::find(&args.path));
         let config = config_file.as_deref().map(Config::read).transpose()?.unwrap_or_default();
         let file = config_file.as_deref().unwrap_or(Path::new(""));
@@ -54,12 +54,12 @@ impl Settings {
         Ok(Settings {
             path: args.path,
             open: open.into_iter().map(|page| page.0).collect(),
-            popup: args.popup.unwrap_or(config.popup),
-            length: args.length.or(config.length).map_or(DEFAULT_LENGTH, |length| length.0),
+            popup: run.popup.unwrap_or(config.popup),
+            length: run.length.or(config.length).map_or(DEFAULT_LENGTH, |length| length.0),
             seed: args.seed.unwrap_or(config.seed),
-            shuffle: args.shuffle.unwrap_or(config.shuffle),
+            shuffle: run.shuffle.unwrap_or(config.shuffle),
             json: args.json.unwrap_or(config.json),
-            verbose: args.verbose.unwrap_or(config.verbose),
+            verbose: run.verbose.unwrap_or(config.verbose),
             accept: config.accept.into_iter().map(|accepted| accepted.0).collect(),
             storage: config.storage,
             network,

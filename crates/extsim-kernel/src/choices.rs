@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 /// What is being decided. Every answer is a number, and 0 is always the calm one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Decision {
     /// How readily a task gives way: of the tasks at the heads of their lanes, the lowest rank runs first.
     Rank,
     /// How long a hop takes, in milliseconds.
     Latency,
+    /// Whether an operation fails.
+    Fault,
 }
 
 /// One open decision, as a [`Strategy`] sees it.

@@ -2,14 +2,14 @@
 
 use jiff::SpanRelativeTo;
 use jiff::fmt::friendly::SpanParser;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
 /// A duration that is read and written as `90s` or `1h30m`.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "Value")]
 pub struct Length(pub Duration);
 
@@ -40,6 +40,12 @@ impl TryFrom<Value> for Length {
 
     fn try_from(value: Value) -> Result<Length, String> {
         value.as_str().map_or_else(|| value.to_string().parse(), str::parse)
+    }
+}
+
+impl Serialize for Length {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

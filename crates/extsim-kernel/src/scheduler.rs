@@ -2,6 +2,11 @@ use crate::{Choices, Decision, Question, Time};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
+/// The highest answer to a [`Decision::Rank`].
+pub const MAX_RANK: u64 = 15;
+/// Each rank lets about half this many later tasks go first. Without a bound, a busy lane could starve another.
+const PATIENCE_PER_RANK: u64 = 256;
+
 /// A first-in, first-out queue that stands for an order the real system guarantees. Between lanes any order is legal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Lane(usize);
@@ -31,8 +36,8 @@ struct Waiting<T> {
 /// Orders the tasks at the heads of their lanes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Turn {
-    rank: u64,
-    arrival: u64,
+    /// Its arrival, put off by its rank.
+    position: u64,
     lane: Lane,
     id: TimerId,
 }
@@ -49,6 +54,7 @@ pub struct Scheduler<T> {
     now: Time,
     choices: Choices,
     sequence: u64,
+    last_arrival: Time,
     lanes: Vec<Queue<T>>,
     lanes_by_name: BTreeMap<String, Lane>,
     heads: BTreeSet<Turn>,
@@ -61,6 +67,7 @@ impl<T> Scheduler<T> {
             now: Time::ZERO,
             choices,
             sequence: 0,
+            last_arrival: Time::ZERO,
             lanes: Vec::new(),
             lanes_by_name: BTreeMap::new(),
             heads: BTreeSet::new(),
@@ -76,10 +83,21 @@ impl<T> Scheduler<T> {
         &self.choices
     }
 
+    /// Whether this operation fails. On the calm schedule it never does.
+    pub fn fault_strikes(&mut self, lane: &str, operation: &str) -> bool {
+        self.choices.choose(Question { decision: Decision::Fault, lane, operation, max: 1 }) != 0
+    }
+
+    /// When every hop that has been posted so far will have arrived.
+    pub fn last_arrival(&self) -> Time {
+        self.last_arrival
+    }
+
     /// The lane of this name, made on first use. Replays refer to the name, so it must not depend on the schedule.
-    /// A hop on the lane may take up to `max_latency`.
+    /// From now on, a hop on the lane may take up to `max_latency`.
     pub fn lane(&mut self, name: &str, max_latency: Duration) -> Lane {
         if let Some(&lane) = self.lanes_by_name.get(name) {
+            self.lanes[lane.0].max_latency = max_latency;
             return lane;
         }
         let lane = Lane(self.lanes.len());
@@ -95,6 +113,7 @@ impl<T> Scheduler<T> {
         let latency = self.choices.choose(Question { decision: Decision::Latency, lane: &queue.name, operation, max });
         queue.last_arrival = queue.last_arrival.max(self.now + Duration::from_millis(latency));
         let arrival = queue.last_arrival;
+        self.last_arrival = self.last_arrival.max(arrival);
         self.post_at(arrival, lane, operation, task)
     }
 
@@ -165,8 +184,8 @@ impl<T> Scheduler<T> {
             let (id, Waiting { lane, operation, task }) = entry.remove_entry();
             let arrival = self.next_sequence();
             let queue = &mut self.lanes[lane.0];
-            let question = Question { decision: Decision::Rank, lane: &queue.name, operation, max: u32::MAX.into() };
-            let turn = Turn { rank: self.choices.choose(question), arrival, lane, id };
+            let question = Question { decision: Decision::Rank, lane: &queue.name, operation, max: MAX_RANK };
+            let turn = Turn { position: arrival + self.choices.choose(question) * PATIENCE_PER_RANK, lane, id };
             if queue.tasks.is_empty() {
                 self.heads.insert(turn);
             }

@@ -209,6 +209,15 @@ impl MatchPattern {
         self.path == "/*"
     }
 
+    /// A web URL in the set, if it has one.
+    pub fn example(&self) -> Option<Url> {
+        let scheme = ["https", "http"].into_iter().find(|scheme| self.matches_scheme(scheme))?;
+        let host = if self.host.is_empty() { "example.com" } else { &self.host };
+        let port = self.port.map(|port| format!(":{port}")).unwrap_or_default();
+        let path = self.path.trim_end_matches('*').replace('*', "page");
+        Url::parse(&format!("{scheme}://{host}{port}{path}")).ok().filter(|url| self.matches(url))
+    }
+
     fn matches_scheme(&self, scheme: &str) -> bool {
         self.schemes.includes(scheme) && (self.scheme == "*" || self.scheme == scheme)
     }

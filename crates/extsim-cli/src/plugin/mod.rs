@@ -2,7 +2,7 @@
 
 mod inputs;
 
-use crate::args::SimulationArgs;
+use crate::args::{RunArgs, SimulationArgs};
 use crate::report::Report;
 use crate::settings::Settings;
 use crate::status::Status;
@@ -95,15 +95,15 @@ impl PluginArgs {
     }
 }
 
-pub fn run(mut args: SimulationArgs) -> Result<Status> {
+pub fn run(mut args: SimulationArgs, run: RunArgs) -> Result<Status> {
     let options =
-        [("--site", !args.sites.is_empty()), ("--open", !args.open.is_empty()), ("--shuffle", args.shuffle.is_some())];
+        [("--site", !args.sites.is_empty()), ("--open", !args.open.is_empty()), ("--shuffle", run.shuffle.is_some())];
     refuse(&options, "for an extension, and not for a plugin")?;
     let program = Program::open(&args.path)?;
     let mut plan = std::mem::take(&mut args.plugin).plan()?;
-    let linger = args.length.map(|length| length.0).unwrap_or_default();
+    let linger = run.length.map(|length| length.0).unwrap_or_default();
     ensure!(linger.as_millis() <= MAX_LINGER_MS.into(), "--for is at most 24d for a plugin");
-    let mut settings = Settings::resolve(args)?;
+    let mut settings = Settings::resolve(args, run)?;
     (settings.length, settings.shuffle) = (linger, false);
     (plan.seed, plan.verbose, plan.linger_ms) = (settings.seed, settings.verbose, linger.as_millis() as u64);
 
