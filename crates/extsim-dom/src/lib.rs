@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod aria;
 mod attributes;
 mod change;
 mod clone;
@@ -45,6 +46,7 @@ mod walk;
 mod xml;
 mod xpath;
 
+pub use aria::{aria_role, collapse_space};
 pub use change::Change;
 pub use collect::Pin;
 pub use cursor::Cursor;

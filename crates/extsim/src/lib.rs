@@ -29,6 +29,7 @@
 //! ```
 
 mod context;
+pub mod driver;
 mod hub;
 mod options;
 mod pace;

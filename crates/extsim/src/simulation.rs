@@ -25,13 +25,16 @@ pub(crate) trait Runner {
     fn make_way(&self, _is_cached: bool) {}
     /// Its last task otherwise.
     fn end(&self) {}
+    fn page(&self) -> Option<&extsim_web::Page> {
+        None
+    }
     /// Whether a limit has ended its code.
     fn is_dead(&self) -> bool;
 }
 
 /// One browser, with one window that shows `about:blank`, and one extension.
 pub struct Simulation {
-    hub: Rc<Hub>,
+    pub(crate) hub: Rc<Hub>,
     /// Set by a storm of tasks. Nothing runs after it.
     is_halted: bool,
 }
@@ -114,7 +117,7 @@ impl Simulation {
     }
 
     /// Runs one task, if one is due by the deadline.
-    fn step(&mut self, deadline: Time) -> bool {
+    pub(crate) fn step(&mut self, deadline: Time) -> bool {
         let before = self.now();
         let next = if self.is_halted { None } else { self.hub.scheduler.borrow_mut().next(deadline) };
         let Some(task) = next else { return false };
@@ -160,7 +163,7 @@ impl Simulation {
     }
 
     /// Does nothing if the owner has closed. If its code goes past a limit, closes all that share its engine.
-    fn with_runner(&mut self, owner: Owner, work: impl FnOnce(&dyn Runner)) {
+    pub(crate) fn with_runner(&mut self, owner: Owner, work: impl FnOnce(&dyn Runner)) {
         let Some(runner) = self.hub.runner(owner) else { return };
         work(&*runner);
         if runner.is_dead() {

@@ -15,15 +15,21 @@ pub struct ElementRef<'a> {
     dom: &'a Dom,
     id: NodeId,
     element: &'a Element,
+    /// Whether the top elements of a shadow tree count as children of its host.
+    pierces: bool,
 }
 
 impl<'a> ElementRef<'a> {
     pub fn new(dom: &'a Dom, id: NodeId) -> Option<Self> {
-        Some(ElementRef { dom, id, element: dom.element(id)? })
+        Some(ElementRef { dom, id, element: dom.element(id)?, pierces: false })
+    }
+
+    pub fn piercing(self, pierces: bool) -> Self {
+        ElementRef { pierces, ..self }
     }
 
     fn first_of(&self, nodes: impl IntoIterator<Item = NodeId>) -> Option<Self> {
-        nodes.into_iter().find_map(|id| ElementRef::new(self.dom, id))
+        nodes.into_iter().find_map(|id| ElementRef::new(self.dom, id)).map(|it| it.piercing(self.pierces))
     }
 }
 
@@ -41,7 +47,8 @@ impl selectors::Element for ElementRef<'_> {
     }
 
     fn parent_element(&self) -> Option<Self> {
-        self.first_of(self.dom.parent(self.id))
+        let parent = self.dom.parent(self.id)?;
+        self.first_of([self.dom.host(parent).filter(|_| self.pierces).unwrap_or(parent)])
     }
 
     fn parent_node_is_shadow_root(&self) -> bool {

@@ -34,19 +34,19 @@ impl Selectors {
 impl Dom {
     /// The descendants of `scope` that match, in tree order.
     pub fn query(&self, scope: NodeId, selectors: &Selectors) -> impl Iterator<Item = NodeId> {
-        self.descendant_elements(scope).filter(self.matcher(scope, selectors))
+        self.descendant_elements(scope).filter(self.matcher(scope, selectors, false))
     }
 
     pub fn matches(&self, element: NodeId, selectors: &Selectors) -> bool {
-        self.matcher(element, selectors)(&element)
+        self.matcher(element, selectors, false)(&element)
     }
 
     pub fn closest(&self, element: NodeId, selectors: &Selectors) -> Option<NodeId> {
-        self.lineage(element).filter(|&node| self.is_element(node)).find(self.matcher(element, selectors))
+        self.lineage(element).filter(|&node| self.is_element(node)).find(self.matcher(element, selectors, false))
     }
 
-    /// Tests elements of the tree that `scope` is in.
-    fn matcher(&self, scope: NodeId, selectors: &Selectors) -> impl FnMut(&NodeId) -> bool {
+    /// Tests elements of the tree that `scope` is in. If it `pierces`, combinators cross from a shadow tree to its host.
+    pub fn matcher(&self, scope: NodeId, selectors: &Selectors, pierces: bool) -> impl FnMut(&NodeId) -> bool {
         let quirks = match self.document(scope).quirks {
             QuirksMode::Quirks => context::QuirksMode::Quirks,
             _ => context::QuirksMode::NoQuirks,
@@ -59,7 +59,8 @@ impl Dom {
             let mut context =
                 MatchingContext::new(MatchingMode::Normal, None, &mut caches, quirks, flags, invalidation);
             (context.scope_element, context.current_host) = (scope_element, host);
-            ElementRef::new(self, id).is_some_and(|element| matches_selector_list(&selectors.0, element, &mut context))
+            let element = ElementRef::new(self, id).map(|element| element.piercing(pierces));
+            element.is_some_and(|element| matches_selector_list(&selectors.0, element, &mut context))
         }
     }
 }

@@ -110,6 +110,11 @@ impl Dom {
             && self.computed(element).is_some_and(|it| it.is_displayed && it.get("display") != "contents")
     }
 
+    /// Whether its children are laid out in its place.
+    pub(crate) fn is_contents_only(&self, element: NodeId) -> bool {
+        self.computed(element).is_some_and(|it| it.is_displayed && it.get("display") == "contents")
+    }
+
     /// Whether an element is rendered, and not hidden by `visibility`.
     pub fn is_visible(&self, element: NodeId) -> bool {
         self.is_rendered(element) && self.computed(element).is_some_and(|it| it.get("visibility") == "visible")

@@ -15,8 +15,8 @@ use rquickjs::Ctx;
 /// An element, from [`Page::elements`]. It is not freed while this is held.
 #[derive(Clone)]
 pub struct PageElement {
-    page: Page,
-    node: Pin,
+    pub(crate) page: Page,
+    pub(crate) node: Pin,
 }
 
 /// Why the user could not do something.
@@ -25,6 +25,10 @@ pub struct PageElement {
 pub enum InputError {
     #[error("{0:?} is not a valid selector")]
     BadSelector(String),
+    #[error("{0:?} is not an ARIA role")]
+    BadRole(String),
+    #[error("{0} is not a valid regular expression")]
+    BadPattern(String),
     #[error("{0:?} is not a key; use a name such as \"a\", \"Enter\" or \"Control+Shift+K\"")]
     UnknownKey(String),
     #[error("the element is not in the page")]
@@ -121,13 +125,11 @@ impl PageElement {
 
     /// Clicks a checkbox or a radio button, unless it is already as wanted.
     pub fn set_checked(&self, wanted: bool) -> Outcome {
-        let input =
-            self.usable_as("a checkbox or a radio button", |dom, it| dom.is_input(it, &["checkbox", "radio"]))?;
-        let is_as_wanted = || self.page.input(|ctx| Ok(controls::get::<bool>(ctx, input, "checked")? == wanted));
-        if !is_as_wanted()? {
+        self.usable_as("a checkbox or a radio button", |_, _| self.is_checked().is_some())?;
+        if self.is_checked() != Some(wanted) {
             self.click()?;
         }
-        if is_as_wanted()? { Ok(()) } else { Err(InputError::Unchanged) }
+        if self.is_checked() == Some(wanted) { Ok(()) } else { Err(InputError::Unchanged) }
     }
 
     /// Chooses an option of a `<select>`, by its value or its label.
@@ -164,7 +166,7 @@ impl PageElement {
         if self.page.is_closed() || !dom.is_connected(element) || dom.document_of(element) != self.page.document() {
             return Err(InputError::Detached);
         }
-        if dom.is_within_reach(element) { Ok(element) } else { Err(InputError::Hidden) }
+        if dom.is_within_reach(element) && dom.is_shown(element) { Ok(element) } else { Err(InputError::Hidden) }
     }
 
     fn usable_as(&self, kind: &'static str, is_of_kind: impl FnOnce(&Dom, NodeId) -> bool) -> Outcome<NodeId> {

@@ -107,7 +107,10 @@ fn construct_intersection<'js>(call: &Call<'js>) -> Result<Value<'js>> {
         [top, right, bottom] => [top, right, bottom, right],
         [top, right, bottom, left] => [top, right, bottom, left],
         _ => {
-            return Err(throw(call, DomError::new("SyntaxError", "rootMargin must be specified in pixels or percent.")));
+            return Err(throw(
+                call,
+                DomError::new("SyntaxError", "rootMargin must be specified in pixels or percent."),
+            ));
         }
     };
     let given: Vec<Value> =

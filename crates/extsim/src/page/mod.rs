@@ -134,6 +134,10 @@ impl Runner for PageRunner {
         self.page.end_with_frame();
     }
 
+    fn page(&self) -> Option<&Page> {
+        Some(&self.page)
+    }
+
     fn is_dead(&self) -> bool {
         self.page.group().is_dead()
     }

@@ -1,5 +1,6 @@
 mod frames;
 mod lifecycle;
+mod locators;
 mod messaging;
 mod pace;
 mod pages;

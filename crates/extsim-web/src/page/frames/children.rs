@@ -43,7 +43,7 @@ fn is_frame_element(dom: &Dom, node: NodeId) -> bool {
 }
 
 impl Page {
-    pub(super) fn frame_of(&self, element: NodeId) -> Option<Frame> {
+    pub(crate) fn frame_of(&self, element: NodeId) -> Option<Frame> {
         let has_it = |frame: &&Frame| frame.0.container.as_ref().is_some_and(|(_, it)| *it == element);
         self.framed().children.borrow().iter().find(has_it).cloned()
     }
