@@ -82,6 +82,11 @@ pub enum Effect {
         operation: &'static str,
     },
     Cancel(WakeupId),
+    /// Asks what the test does with a request. The answer goes to [`Browser::rule`].
+    AskRoute {
+        id: WakeupId,
+        request: Box<crate::net::Request>,
+    },
     Log {
         place: String,
         event: Event,
@@ -227,7 +232,7 @@ impl Browser {
         self.register_worker();
     }
 
-    fn receive(&mut self, from: ContextId, message: Upstream) {
+    pub(crate) fn receive(&mut self, from: ContextId, message: Upstream) {
         match message {
             Upstream::Call { id, name, args } => self.call(from, id, name, args),
             Upstream::Listen { event, filter } => self.listeners.add(from, event, filter),

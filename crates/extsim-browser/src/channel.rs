@@ -20,6 +20,7 @@ pub const REJECTED_WITH_NO_ERROR: &str = "A runtime.onMessage listener's promise
 /// What a callback is told when nobody answers. A promise resolves with `undefined`.
 pub const UNANSWERED: &str = "The message port closed before a response was received.";
 
+pub(crate) const TOO_LARGE: &str = "Message exceeded maximum allowed size of 64MiB.";
 const MAX_MESSAGE_BYTES: usize = 64 << 20;
 
 /// One end of a channel.
@@ -66,7 +67,7 @@ impl Payload {
     /// Fails with Chromium's message if the text is too long.
     pub fn new(json: &str) -> Result<Payload, &'static str> {
         if json.len() > MAX_MESSAGE_BYTES {
-            return Err("Message exceeded maximum allowed size of 64MiB.");
+            return Err(TOO_LARGE);
         }
         Ok(Payload(json.into()))
     }

@@ -12,6 +12,7 @@ mod contexts;
 pub mod csp;
 mod documents;
 mod events;
+pub mod faults;
 pub mod frames;
 mod grants;
 mod ids;

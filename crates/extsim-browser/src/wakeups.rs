@@ -32,10 +32,16 @@ impl Browser {
         operation: &'static str,
         work: impl FnOnce(&mut Browser) + 'static,
     ) -> WakeupId {
+        let id = self.on_wakeup(work);
+        self.effects.push(Effect::Schedule { id, due, lane: lane.into(), operation });
+        id
+    }
+
+    /// Keeps `work` for a wakeup that the caller arranges.
+    pub(crate) fn on_wakeup(&mut self, work: impl FnOnce(&mut Browser) + 'static) -> WakeupId {
         self.wakeups.count += 1;
         let id = WakeupId(self.wakeups.count);
         self.wakeups.pending.insert(id, Box::new(work));
-        self.effects.push(Effect::Schedule { id, due, lane: lane.into(), operation });
         id
     }
 

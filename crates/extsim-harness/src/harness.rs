@@ -146,7 +146,7 @@ impl Harness {
                         self.clock.schedule(id, time, &lane, operation);
                     }
                     Effect::Cancel(id) => self.clock.cancel(id),
-                    Effect::Connect { .. } | Effect::Log { .. } => {}
+                    Effect::Connect { .. } | Effect::AskRoute { .. } | Effect::Log { .. } => {}
                 }
             }
             let Some(input) = inputs.pop_front() else { return };

@@ -18,6 +18,20 @@ pub enum Fault<V> {
     Exhaust,
 }
 
+impl<V> Fault<V> {
+    /// Its name in lower case, such as `deny`.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Fault::Delay(_) => "delay",
+            Fault::Deny => "deny",
+            Fault::Disconnect => "disconnect",
+            Fault::Drop => "drop",
+            Fault::Corrupt(_) => "corrupt",
+            Fault::Exhaust => "exhaust",
+        }
+    }
+}
+
 /// Faults that each strike once, queued by the name of an operation, such as `file.read` or `storage.local.set`.
 /// What a fault looks like to the caller is up to the model that takes it.
 #[derive(Clone, Debug)]
@@ -40,6 +54,11 @@ impl<V> Faults<V> {
     pub fn take(&mut self, operation: &str) -> Option<Fault<V>> {
         let position = self.queue.iter().position(|(name, _)| name == operation)?;
         self.queue.remove(position).map(|(_, fault)| fault)
+    }
+
+    /// Whether a fault waits for this operation.
+    pub fn awaits(&self, operation: &str) -> bool {
+        self.queue.iter().any(|(name, _)| name == operation)
     }
 
     /// How many faults have not struck yet.

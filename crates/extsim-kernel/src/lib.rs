@@ -33,6 +33,6 @@ pub use ledger::{Ledger, Resource, ResourceKind, Ticket};
 pub use length::Length;
 pub use log::{Entry, Event, Failure, FailureKind, Level, Location};
 pub use random::Random;
-pub use scheduler::{Lane, MAX_RANK, Scheduler, TimerId};
+pub use scheduler::{HoldId, Lane, MAX_RANK, Scheduler, TimerId};
 pub use shuffle::Shuffle;
 pub use time::Time;

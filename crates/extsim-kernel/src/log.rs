@@ -67,6 +67,13 @@ pub enum Event {
         #[serde(skip_serializing_if = "Option::is_none")]
         error: Option<String>,
     },
+    /// An injected fault struck an operation.
+    Fault {
+        #[serde(skip_deserializing)]
+        operation: &'static str,
+        #[serde(skip_deserializing)]
+        kind: &'static str,
+    },
     /// A page showed an `alert`, a `confirm` or a `prompt`, which was dismissed.
     Dialog {
         dialog: String,

@@ -27,6 +27,21 @@ impl TimerId {
     }
 }
 
+/// Stands for one [`Scheduler::hold`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct HoldId(u64);
+
+struct Hold<T> {
+    operation: &'static str,
+    passes: fn(&T) -> bool,
+}
+
+impl<T> Hold<T> {
+    fn parks(&self, (turn, task): &(Turn, T)) -> bool {
+        turn.operation == self.operation && (self.passes)(task)
+    }
+}
+
 struct Waiting<T> {
     lane: Lane,
     operation: &'static str,
@@ -40,6 +55,7 @@ struct Turn {
     position: u64,
     lane: Lane,
     id: TimerId,
+    operation: &'static str,
 }
 
 struct Queue<T> {
@@ -57,7 +73,9 @@ pub struct Scheduler<T> {
     last_arrival: Time,
     lanes: Vec<Queue<T>>,
     lanes_by_name: BTreeMap<String, Lane>,
+    /// Of the lanes that are not parked.
     heads: BTreeSet<Turn>,
+    holds: BTreeMap<HoldId, Hold<T>>,
     waiting: BTreeMap<TimerId, Waiting<T>>,
 }
 
@@ -71,6 +89,7 @@ impl<T> Scheduler<T> {
             lanes: Vec::new(),
             lanes_by_name: BTreeMap::new(),
             heads: BTreeSet::new(),
+            holds: BTreeMap::new(),
             waiting: BTreeMap::new(),
         }
     }
@@ -108,10 +127,15 @@ impl<T> Scheduler<T> {
 
     /// Sends a task on a hop. It never overtakes one posted earlier on the same lane.
     pub fn post(&mut self, lane: Lane, operation: &'static str, task: T) -> TimerId {
+        self.post_late(Duration::ZERO, lane, operation, task)
+    }
+
+    /// As [`post`](Scheduler::post), for a hop that takes `delay` longer. Later tasks of the lane wait for it.
+    pub fn post_late(&mut self, delay: Duration, lane: Lane, operation: &'static str, task: T) -> TimerId {
         let queue = &mut self.lanes[lane.0];
         let max = queue.max_latency.as_millis() as u64;
         let latency = self.choices.choose(Question { decision: Decision::Latency, lane: &queue.name, operation, max });
-        queue.last_arrival = queue.last_arrival.max(self.now + Duration::from_millis(latency));
+        queue.last_arrival = queue.last_arrival.max(self.now + delay + Duration::from_millis(latency));
         let arrival = queue.last_arrival;
         self.last_arrival = self.last_arrival.max(arrival);
         self.post_at(arrival, lane, operation, task)
@@ -142,9 +166,8 @@ impl<T> Scheduler<T> {
                 tasks.iter().position(|(turn, _)| turn.id == timer).map(|position| (tasks, position))
             })?;
             let (turn, task) = tasks.remove(position)?;
-            if self.heads.remove(&turn) {
-                self.heads.extend(tasks.front().map(|(turn, _)| *turn));
-            }
+            self.heads.remove(&turn);
+            self.heads.extend(self.head_of(turn.lane));
             Some(task)
         })
     }
@@ -153,7 +176,26 @@ impl<T> Scheduler<T> {
     pub fn withdraw_if(&mut self, test: impl Fn(&T) -> bool) {
         self.cancel_if(&test);
         self.lanes.iter_mut().for_each(|queue| queue.tasks.retain(|(_, task)| !test(task)));
-        self.heads = self.lanes.iter().filter_map(|queue| Some(queue.tasks.front()?.0)).collect();
+        self.find_heads();
+    }
+
+    /// Until it is released, parks each task of this operation that passes the test, and with it the rest of its lane.
+    pub fn hold(&mut self, operation: &'static str, passes: fn(&T) -> bool) -> HoldId {
+        let id = HoldId(self.next_sequence());
+        self.holds.insert(id, Hold { operation, passes });
+        self.find_heads();
+        id
+    }
+
+    /// How many tasks have joined their lanes and wait for this hold. None do once it is released.
+    pub fn parked(&self, hold: HoldId) -> usize {
+        let tasks = self.lanes.iter().flat_map(|queue| &queue.tasks);
+        self.holds.get(&hold).map_or(0, |hold| tasks.filter(|task| hold.parks(task)).count())
+    }
+
+    pub fn release(&mut self, hold: HoldId) {
+        self.holds.remove(&hold);
+        self.find_heads();
     }
 
     /// When the next task can run, if there is one.
@@ -166,12 +208,16 @@ impl<T> Scheduler<T> {
 
     /// Takes the next task that can run by `deadline`, and moves the clock to it.
     pub fn next(&mut self, deadline: Time) -> Option<T> {
-        self.now = self.next_due().filter(|&due| due <= deadline)?;
-        self.admit_due_tasks();
-        let queue = &mut self.lanes[self.heads.pop_first()?.lane.0];
-        let (_, task) = queue.tasks.pop_front()?;
-        self.heads.extend(queue.tasks.front().map(|(turn, _)| *turn));
-        Some(task)
+        loop {
+            self.now = self.next_due().filter(|&due| due <= deadline)?;
+            self.admit_due_tasks();
+            // All that has come due may be parked.
+            if let Some(Turn { lane, .. }) = self.heads.pop_first() {
+                let (_, task) = self.lanes[lane.0].tasks.pop_front()?;
+                self.heads.extend(self.head_of(lane));
+                return Some(task);
+            }
+        }
     }
 
     /// Moves the clock forward without running anything. Tasks that this passes run late, in their order.
@@ -185,12 +231,23 @@ impl<T> Scheduler<T> {
             let arrival = self.next_sequence();
             let queue = &mut self.lanes[lane.0];
             let question = Question { decision: Decision::Rank, lane: &queue.name, operation, max: MAX_RANK };
-            let turn = Turn { position: arrival + self.choices.choose(question) * PATIENCE_PER_RANK, lane, id };
-            if queue.tasks.is_empty() {
-                self.heads.insert(turn);
-            }
+            let position = arrival + self.choices.choose(question) * PATIENCE_PER_RANK;
+            let turn = Turn { position, lane, id, operation };
             queue.tasks.push_back((turn, task));
+            if queue.tasks.len() == 1 {
+                self.heads.extend(self.head_of(lane));
+            }
         }
+    }
+
+    /// The turn of a lane's first task, unless that is parked.
+    fn head_of(&self, lane: Lane) -> Option<Turn> {
+        let first = self.lanes[lane.0].tasks.front()?;
+        (!self.holds.values().any(|hold| hold.parks(first))).then_some(first.0)
+    }
+
+    fn find_heads(&mut self) {
+        self.heads = (0..self.lanes.len()).filter_map(|lane| self.head_of(Lane(lane))).collect();
     }
 
     fn next_sequence(&mut self) -> u64 {

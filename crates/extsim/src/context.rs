@@ -138,19 +138,20 @@ impl Host for Context {
     }
 
     fn fetch(&self, request: Request, done: FetchDone) {
-        let Outcome { result, delay } = self.hub.browser.borrow().fetch(&request);
-        let ended = request.ended(&result);
-        let in_flight = self.hub.requests.start();
-        let task: GuestTask = Box::new(move |ctx| {
-            drop(in_flight);
-            extsim_web::host(ctx).log(ended);
-            done(ctx, result)
-        });
         // Responses keep no order among themselves, so each has its own lane.
         self.request_count.update(|count| count + 1);
         let lane = format!("{} request {}", self.label, self.request_count.get());
-        let due = if delay.is_zero() { Due::Within(MAX_LOAD_TIME) } else { Due::At(self.hub.now() + delay) };
-        self.hub.schedule(due, &lane, "response", Task::Guest { context: self.id, task });
+        let (context, in_flight) = (self.id, self.hub.requests.start());
+        self.hub.fetch(context, request.clone(), move |hub, Outcome { result, delay }| {
+            let ended = request.ended(&result);
+            let task: GuestTask = Box::new(move |ctx| {
+                drop(in_flight);
+                extsim_web::host(ctx).log(ended);
+                done(ctx, result)
+            });
+            let due = if delay.is_zero() { Due::Within(MAX_LOAD_TIME) } else { Due::At(hub.now() + delay) };
+            hub.schedule(due, &lane, "response", Task::Guest { context, task });
+        });
     }
 }
 
@@ -169,6 +170,10 @@ impl Link for Context {
         if self.hub.verbose {
             self.log(Event::Call { name, args: args.clone() });
         }
-        self.hub.browser.borrow().call_now(self.id, name, args)
+        self.hub.strike_now(self.id, name).unwrap_or_else(|| self.hub.browser.borrow().call_now(self.id, name, args))
+    }
+
+    fn intercepts(&self, name: &str) -> bool {
+        self.hub.intercepts_call(name)
     }
 }

@@ -80,6 +80,7 @@ pub struct Hub {
     pub sources: Sources,
     pub pace: Pace,
     pub requests: Requests,
+    pub intercepts: crate::intercept::Intercepts,
     pub frames: Frames,
     pub groups: Groups,
     /// Each holds the hub, so the simulation empties this when it ends.
@@ -106,6 +107,7 @@ impl Hub {
             sources: Sources::default(),
             pace: Pace::default(),
             requests: Requests::default(),
+            intercepts: Default::default(),
             frames: Frames::default(),
             groups: Groups::default(),
             runners: RefCell::default(),
@@ -168,7 +170,8 @@ impl Hub {
     /// Sends a message from a context to the browser.
     pub fn send(&self, from: ContextId, message: Upstream) {
         if let Some(Connection { outbound, .. }) = self.connection(from.owner) {
-            self.scheduler.borrow_mut().post(outbound, message.operation(), Task::ToBrowser { from, message });
+            let (operation, (task, delay)) = (message.operation(), self.intercept(from, message));
+            self.scheduler.borrow_mut().post_late(delay, outbound, operation, task);
         }
     }
 
@@ -242,6 +245,7 @@ impl Hub {
                     self.scheduler.borrow_mut().cancel(timer);
                 }
             }
+            Effect::AskRoute { id, request } => self.ask_routes_for_browser(id, *request),
             Effect::Log { place, event } => self.log(&place.into(), event),
         }
     }

@@ -31,6 +31,7 @@
 mod context;
 pub mod driver;
 mod hub;
+mod intercept;
 mod options;
 mod pace;
 mod page;
@@ -39,13 +40,16 @@ mod sources;
 mod worker;
 
 pub use extsim_browser::InitialStorage;
-pub use extsim_browser::net::{CannedResponse, Headers, NetError, Network, SiteError, type_of_file};
+pub use extsim_browser::net::{
+    CannedResponse, GlobError, Headers, NetError, Network, Request, RequestKind, SiteError, UrlGlob, type_of_file,
+};
 pub use extsim_kernel::{
-    Choices, Decision, Departure, Entry, Event, Failure, FailureKind, Key, Length, Level, Location, Question, Shuffle,
-    Strategy, Time,
+    Choices, Decision, Departure, Entry, Event, Failure, FailureKind, Fault, Key, Length, Level, Location, Question,
+    Shuffle, Strategy, Time,
 };
 pub use extsim_package::{Extension, LoadError};
 pub use extsim_realm::Limits;
+pub use intercept::{Gate, OperationError, Route, RouteId, StubCall};
 pub use options::Options;
 pub use simulation::Simulation;
 pub use sources::Sources;

@@ -97,7 +97,7 @@ impl Simulation {
     pub fn run_for(&mut self, duration: Duration) {
         let deadline = self.now() + duration;
         while self.step(deadline) {}
-        if !self.is_halted {
+        if !self.is_halted && !self.is_waiting_for_handler() {
             self.hub.scheduler.borrow_mut().advance_to(deadline);
         }
     }
@@ -119,7 +119,8 @@ impl Simulation {
     /// Runs one task, if one is due by the deadline.
     pub(crate) fn step(&mut self, deadline: Time) -> bool {
         let before = self.now();
-        let next = if self.is_halted { None } else { self.hub.scheduler.borrow_mut().next(deadline) };
+        let may_run = !self.is_halted && self.hub.consult_handlers();
+        let next = if may_run { self.hub.scheduler.borrow_mut().next(deadline) } else { None };
         let Some(task) = next else { return false };
         if self.now() > before {
             self.hub.pace.pause();
@@ -198,6 +199,7 @@ impl Simulation {
 impl Drop for Simulation {
     fn drop(&mut self) {
         drop(self.hub.runners.take());
+        self.hub.forget_questions();
         let scheduler = self.hub.scheduler.replace(extsim_kernel::Scheduler::new(crate::Choices::calm()));
         drop(scheduler);
     }

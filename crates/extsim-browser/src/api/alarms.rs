@@ -75,7 +75,7 @@ struct CreateInfo {
 fn create(browser: &mut Browser, call: &Call) -> Reply {
     let info: CreateInfo = call.parse(1)?;
     if browser.state::<Alarms>().list.len() >= MAX_ALARMS {
-        return Err(format!("An extension cannot have more than {MAX_ALARMS} active alarms.").into());
+        return Err(too_many_alarms().into());
     }
     let name = match (call.parse(0)?, info.name) {
         (Some(_), Some(_)) => return Err("Cannot set alarm name in both separate argument and object form.".into()),
@@ -182,4 +182,8 @@ fn poll(browser: &mut Browser) {
     for alarm in fired.into_iter().rev() {
         browser.emit("alarms.onAlarm", vec![alarm]);
     }
+}
+
+pub(crate) fn too_many_alarms() -> String {
+    format!("An extension cannot have more than {MAX_ALARMS} active alarms.")
 }

@@ -31,9 +31,11 @@ mod tabs;
 mod web_navigation;
 mod windows;
 
+pub(crate) use alarms::too_many_alarms;
 pub(crate) use call::{Answer, Call, PendingReply, Reply};
 pub use context_menus::identify_menu_item;
 pub use messaging::PendingMessage;
+pub(crate) use messaging::{BROKEN_PROMISE, NO_RECEIVER};
 pub use offscreen::{NO_OFFSCREEN_DOCUMENT, OFFSCREEN_DOCUMENT_EXISTS};
 pub use scripting::{Frame, StyleOrigin, StyleSheet, Target, TargetError};
 pub use storage::InitialStorage;

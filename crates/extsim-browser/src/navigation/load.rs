@@ -5,7 +5,7 @@ use super::{Step, pages};
 use crate::csp::ScriptDirective;
 use crate::documents::Content;
 use crate::frames::{Cause, Destination, FrameId, Origin, Sandbox};
-use crate::net::{NetError, Outcome, Request, RequestKind, Response, origin_of, same_origin};
+use crate::net::{NetError, Outcome, Request, RequestKind, Response, Ruling, origin_of, same_origin};
 use crate::{Browser, Place};
 use std::time::Duration;
 use url::Url;
@@ -76,19 +76,25 @@ impl Browser {
     }
 
     /// The offscreen document has waited for its load already.
-    pub(crate) fn load_offscreen_page(&self, load: &Load) -> Arrival {
-        self.load(FrameId::top(Place::Offscreen), load).0
+    pub(crate) fn load_offscreen_page(&mut self, load: &Load) -> Arrival {
+        self.load(FrameId::top(Place::Offscreen), load, &[]).expect("the extension's own files are not routed").0
     }
 
-    pub(super) fn load(&self, frame: FrameId, load: &Load) -> (Arrival, Duration) {
+    /// Fails with the request that a route has to be asked about first.
+    pub(super) fn load(
+        &mut self,
+        frame: FrameId,
+        load: &Load,
+        rulings: &[Ruling],
+    ) -> Result<(Arrival, Duration), Box<Request>> {
         let address = &load.to.url;
         if let Some(html) = &load.to.srcdoc {
-            return (Arrival::of(address.clone(), Content::Html(html.clone())), Duration::ZERO);
+            return Ok((Arrival::of(address.clone(), Content::Html(html.clone())), Duration::ZERO));
         }
         let replacement = self.override_of(address);
         if let Some(title) = pages::title_of(address).filter(|_| replacement.is_none()) {
             let arrival = Arrival::of(address.clone(), Content::Html("".into()));
-            return (Arrival { title: Some(title.into()), ..arrival }, Duration::ZERO);
+            return Ok((Arrival { title: Some(title.into()), ..arrival }, Duration::ZERO));
         }
         let requested = replacement.as_ref().unwrap_or(address);
         let initiator = load.initiator.as_ref().map(|(origin, _)| origin.source().clone());
@@ -97,7 +103,10 @@ impl Browser {
             (request.method, request.body) = ("POST".into(), Some(body.clone()));
             request.headers = [("content-type", content_type.as_str())].into_iter().collect();
         }
-        let Outcome { result, delay } = self.fetch(&request);
+        let Outcome { result, delay } = self.fetch_routed(&request, rulings);
+        if let Err(NetError::Routed(asked)) = result {
+            return Err(asked);
+        }
         let mut arrival = self.arrival(frame, requested, result);
         if matches!(arrival.content, Content::ErrorPage(_)) && matches!(arrival.url.scheme(), "http" | "https") {
             arrival.title = arrival.url.host_str().map(String::from);
@@ -105,7 +114,7 @@ impl Browser {
         if replacement.is_some() {
             arrival.address = address.clone();
         }
-        (arrival, delay)
+        Ok((arrival, delay))
     }
 
     /// The extension's page that `chrome_url_overrides` puts in place of one of the browser's.

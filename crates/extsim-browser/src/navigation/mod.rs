@@ -13,6 +13,7 @@ pub(crate) use pages::NEW_TAB_URL;
 use crate::api::Change;
 use crate::documents::Document;
 use crate::frames::{Cause, FrameId};
+use crate::net::Ruling;
 use crate::{Browser, DocumentId, Due, Owner, Place, TabId, WakeupId};
 use std::time::Duration;
 use url::{Position, Url};
@@ -83,26 +84,49 @@ impl Browser {
         }
         self.cancel_navigation(frame);
         let (url, kept) = (load.to.url.clone(), self.document_kept_by(frame, &load));
-        let (arrival, delay) = if kept.is_some() { (None, None) } else { Some(self.load(frame, &load)).unzip() };
-        // A lane has one latency, so the loads whose time is open have one to themselves.
-        let (due, kind) = match delay {
-            Some(Duration::ZERO) => (Due::Within(MAX_LOAD_TIME), "load"),
-            _ => (Due::At(self.now + delay.unwrap_or_default()), "timed load"),
-        };
-        let next_step = self.later(due, format!("{} {kind}", frame.name()), "commit", move |browser| {
-            browser.take_pending(frame);
-            match (arrival, kept) {
-                (Some(arrival), _) => browser.commit(frame, &load, arrival),
-                (None, Some(document)) => browser.commit_within(frame, document, load),
-                (None, None) => {}
-            }
-        });
+        let next_step = self.plan_commit(frame, load, kept, Vec::new());
         if let Some((_, pending)) = self.frame_mut(frame) {
             *pending = Some(Navigation { url: url.clone(), next_step, is_within_document: kept.is_some() });
         }
         if kept.is_none() {
             self.announce(Change::NavigationStarted { frame, url });
         }
+    }
+
+    /// Gives the next step of a load: its commit, or a question for a route.
+    fn plan_commit(
+        &mut self,
+        frame: FrameId,
+        load: Load,
+        kept: Option<DocumentId>,
+        mut rulings: Vec<Ruling>,
+    ) -> WakeupId {
+        let (arrival, delay) = match kept.is_none().then(|| self.load(frame, &load, &rulings)).transpose() {
+            Ok(loaded) => loaded.unzip(),
+            Err(asked) => {
+                return self.ask_route(*asked, move |browser, ruling| {
+                    rulings.push(ruling);
+                    let next_step = browser.plan_commit(frame, load, kept, rulings);
+                    match browser.frame_mut(frame) {
+                        Some((_, Some(pending))) => pending.next_step = next_step,
+                        _ => browser.cancel(next_step),
+                    }
+                });
+            }
+        };
+        // A lane has one latency, so the loads whose time is open have one to themselves.
+        let (due, kind) = match delay {
+            Some(Duration::ZERO) => (Due::Within(MAX_LOAD_TIME), "load"),
+            _ => (Due::At(self.now + delay.unwrap_or_default()), "timed load"),
+        };
+        self.later(due, format!("{} {kind}", frame.name()), "commit", move |browser| {
+            browser.take_pending(frame);
+            match (arrival, kept) {
+                (Some(arrival), _) => browser.commit(frame, &load, arrival),
+                (None, Some(document)) => browser.commit_within(frame, document, load),
+                (None, None) => {}
+            }
+        })
     }
 
     /// Changes the tab's URL at once, and leaves its title and its documents as they are.

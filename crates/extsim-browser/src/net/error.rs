@@ -13,12 +13,18 @@ pub enum NetError {
     /// The browser would not send the request.
     #[error("{0}")]
     Refused(String),
+    /// The load has stopped at this request, to ask a route about it. No script ever sees this.
+    #[doc(hidden)]
+    #[error("the request waits for its route")]
+    Routed(Box<super::Request>),
 }
 
 impl NetError {
     pub const BLOCKED_BY_CLIENT: NetError = NetError::known("ERR_BLOCKED_BY_CLIENT");
     pub const FAILED: NetError = NetError::known("ERR_FAILED");
     pub const FILE_NOT_FOUND: NetError = NetError::known("ERR_FILE_NOT_FOUND");
+    pub const INSUFFICIENT_RESOURCES: NetError = NetError::known("ERR_INSUFFICIENT_RESOURCES");
+    pub const INTERNET_DISCONNECTED: NetError = NetError::known("ERR_INTERNET_DISCONNECTED");
     pub const INVALID_REDIRECT: NetError = NetError::known("ERR_INVALID_REDIRECT");
     pub const INVALID_URL: NetError = NetError::known("ERR_INVALID_URL");
     /// What a host gives that no site and no canned response covers.

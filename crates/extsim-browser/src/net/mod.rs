@@ -13,6 +13,7 @@ mod local;
 mod object_urls;
 mod request;
 mod response;
+mod routes;
 mod site;
 
 use std::collections::BTreeMap;
@@ -30,6 +31,7 @@ pub use error::NetError;
 pub use headers::Headers;
 pub use request::{Credentials, Mode, Redirect, Request, RequestKind};
 pub use response::{Response, ResponseType, type_of_file};
+pub use routes::{GlobError, Ruling, UrlGlob, Verdict};
 pub use site::SiteError;
 
 /// Every server that a simulation can reach. Clones share their contents.
@@ -38,6 +40,7 @@ pub struct Network {
     canned: Arc<Vec<CannedResponse>>,
     sites: Arc<Vec<site::Site>>,
     objects: BTreeMap<String, object_urls::Object>,
+    routes: routes::Routes,
 }
 
 /// How a request ends, and when.
@@ -74,7 +77,7 @@ impl Network {
     /// One round trip. Every request, preflight and redirect passes here, so this is the place to intercept one.
     fn exchange(&self, request: &Request, extension: &Extension) -> Outcome {
         let result = match request.url.scheme() {
-            "http" | "https" => return self.ask_server(request),
+            "http" | "https" => return self.ask_route_or_server(request),
             "chrome-extension" => local::extension_resource(request, extension),
             "data" => local::data(request),
             "blob" => self.read_object(request),

@@ -4,7 +4,7 @@ use url::Url;
 
 use super::{Headers, NetError, Response};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Request {
     pub url: Url,

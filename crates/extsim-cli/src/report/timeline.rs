@@ -114,6 +114,7 @@ fn describe(event: &Event, verdict: Verdict) -> (Style, &'static str, String) {
             let outcome = error.clone().or(status.map(|status| status.to_string())).unwrap_or_default();
             (DIM, "request", format!("{method} {url} -> {outcome}"))
         }
+        Event::Fault { operation, kind } => (YELLOW, "fault", format!("{operation}: {kind}")),
         Event::Dialog { dialog, message } => (NORMAL, "dialog", format!("{dialog}: {message}")),
         Event::WorkerStart => (DIM, "start", "the service worker started".into()),
         Event::WorkerStop { reason } => (DIM, "stop", format!("the service worker stopped ({reason})")),

@@ -45,7 +45,7 @@ pub(super) fn forward<'js>(ctx: &Ctx<'js>, function: &'static Function, call: Ca
         };
     }
     let (waiter, returned) = Waiter::new(ctx, function, call.callback)?;
-    if api::simulates_function(name) {
+    if api::simulates_function(name) || bindings.link.intercepts(name) {
         let id = CallId(bindings.calls_made.replace(bindings.calls_made.get().wrapping_add(1)));
         bindings.waiters.borrow_mut().insert(id, waiter);
         bindings.send(Upstream::Call { id, name, args: call.args });

@@ -34,6 +34,10 @@ pub trait Link {
     fn send(&self, message: Upstream);
     /// Answers a function that is synchronous in Chromium, as `Browser::call_now` does.
     fn call_now(&self, name: &'static str, args: Vec<Json>) -> std::result::Result<Option<Json>, ApiError>;
+    /// Whether a test takes the next call of this function, so that it need not be simulated.
+    fn intercepts(&self, _name: &str) -> bool {
+        false
+    }
 }
 
 /// The kind of context that a role is. `is_connectable` says whether `externally_connectable` lists its page.

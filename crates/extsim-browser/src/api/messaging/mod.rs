@@ -20,8 +20,8 @@ pub(super) const NAMESPACE: Namespace = Namespace {
     observe: Some(observe),
 };
 
-const NO_RECEIVER: &str = "Could not establish connection. Receiving end does not exist.";
-const BROKEN_PROMISE: &str = "A listener indicated an asynchronous response by returning true, \
+pub(crate) const NO_RECEIVER: &str = "Could not establish connection. Receiving end does not exist.";
+pub(crate) const BROKEN_PROMISE: &str = "A listener indicated an asynchronous response by returning true, \
     but the message channel closed before a response was received";
 const CACHED_PAGE: &str =
     "The page keeping the extension port is moved into back/forward cache, so the message channel is closed.";

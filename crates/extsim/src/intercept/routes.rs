@@ -1,0 +1,182 @@
+//! Requests that the test answers itself, and the way of a context's request past faults and routes.
+
+use super::handlers::Question;
+use super::operation::FETCH;
+use crate::hub::Hub;
+use crate::{Fault, GlobError, Headers, NetError, Request, Simulation};
+use extsim_browser::net::{Outcome, RequestKind, Ruling, UrlGlob, Verdict};
+use extsim_browser::protocol::Role;
+use extsim_browser::{ContextId, WakeupId};
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+type Handler = Rc<RefCell<dyn FnMut(Route)>>;
+type Then<T> = Box<dyn FnOnce(&Hub, T)>;
+
+/// Stands for one [`Simulation::route`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RouteId(u64);
+
+#[derive(Default)]
+pub(super) struct Routes {
+    count: Cell<u64>,
+    handlers: RefCell<BTreeMap<RouteId, (UrlGlob, Handler)>>,
+}
+
+/// A request on its way through the routes, from the newest to the oldest.
+struct Passage {
+    asked: Request,
+    /// With the changes that handlers have made.
+    request: Request,
+    delay: Duration,
+    last_route: RouteId,
+    then: Then<Ruling>,
+}
+
+/// One request, for a handler to decide on. The simulation stands still until then, so a handler may keep it and
+/// decide later. Dropping it is a [`fallback`](Route::fallback).
+pub struct Route(Option<(Question, Passage)>);
+
+impl Route {
+    pub fn request(&self) -> &Request {
+        &self.0.as_ref().expect("only deciding takes the request").1.request
+    }
+
+    /// For changing what the next route or the server gets. Whoever made the request cannot tell.
+    pub fn request_mut(&mut self) -> &mut Request {
+        &mut self.0.as_mut().expect("only deciding takes the request").1.request
+    }
+
+    /// Makes the outcome arrive this much later, in virtual time.
+    #[must_use]
+    pub fn delay(mut self, delay: Duration) -> Route {
+        self.0.iter_mut().for_each(|(_, passage)| passage.delay = passage.delay.saturating_add(delay));
+        self
+    }
+
+    /// Answers as a server would, so redirects and CORS apply to the response.
+    pub fn fulfill(mut self, status: u16, headers: Headers, body: impl Into<Arc<[u8]>>) {
+        self.decide(Some(Verdict::Fulfill { status, headers, body: body.into() }));
+    }
+
+    pub fn abort(mut self, error: NetError) {
+        self.decide(Some(Verdict::Abort(error)));
+    }
+
+    /// Sends the request to the sites and canned responses, past any older route.
+    pub fn proceed(mut self) {
+        self.decide(Some(Verdict::Continue(Box::new(self.request().clone()))));
+    }
+
+    /// Leaves the request to the next older route that matches, and after the last to the sites and canned responses.
+    pub fn fallback(mut self) {
+        self.decide(None);
+    }
+
+    fn decide(&mut self, verdict: Option<Verdict>) {
+        let Some((question, passage)) = self.0.take() else { return };
+        question.answer(move |hub| match verdict {
+            Some(verdict) => passage.end(hub, verdict),
+            None => passage.go_on(hub),
+        });
+    }
+}
+
+impl Drop for Route {
+    fn drop(&mut self) {
+        self.decide(None);
+    }
+}
+
+impl Passage {
+    fn go_on(self, hub: &Hub) {
+        let handlers = hub.intercepts.routes.handlers.borrow();
+        let next = handlers.range(..self.last_route).rfind(|(_, (pattern, _))| pattern.matches(&self.request.url));
+        let next = next.map(|(id, (_, handler))| (*id, handler.clone()));
+        drop(handlers);
+        match next {
+            Some((last_route, handler)) => {
+                handler.borrow_mut()(Route(Some((hub.intercepts.questions.open(), Passage { last_route, ..self }))));
+            }
+            None => {
+                let request = Box::new(self.request.clone());
+                self.end(hub, Verdict::Continue(request));
+            }
+        }
+    }
+
+    fn end(self, hub: &Hub, verdict: Verdict) {
+        (self.then)(hub, Ruling { asked: self.asked, verdict, delay: self.delay });
+    }
+}
+
+impl Simulation {
+    /// Has `handler` decide on each HTTP request whose URL matches a [glob](UrlGlob), from any context and with
+    /// navigations included. The newest route that matches is asked first.
+    pub fn route(&mut self, pattern: &str, handler: impl FnMut(Route) + 'static) -> Result<RouteId, GlobError> {
+        let (routes, pattern) = (&self.hub.intercepts.routes, UrlGlob::new(pattern)?);
+        let id = RouteId(routes.count.replace(routes.count.get() + 1));
+        routes.handlers.borrow_mut().insert(id, (pattern, Rc::new(RefCell::new(handler))));
+        self.hub.announce_routes();
+        Ok(id)
+    }
+
+    pub fn unroute(&mut self, route: RouteId) {
+        self.hub.intercepts.routes.handlers.borrow_mut().remove(&route);
+        self.hub.announce_routes();
+    }
+}
+
+impl Hub {
+    /// Carries out a context's request. `then` gets its outcome before the next task runs, unless a fault drops it.
+    pub(crate) fn fetch(&self, from: ContextId, request: Request, then: impl FnOnce(&Hub, Outcome) + 'static) {
+        let can_be_struck = request.kind == RequestKind::Fetch
+            && matches!(request.url.scheme(), "http" | "https")
+            && self.browser.borrow().role(from) != Role::WebPage;
+        match can_be_struck.then(|| self.fault_for(from, FETCH)).flatten() {
+            None => self.fetch_routed(request, Vec::new(), Box::new(then)),
+            Some(Fault::Delay(late)) => {
+                let then = move |hub: &Hub, Outcome { result, delay }| {
+                    then(hub, Outcome { result, delay: late.saturating_add(delay) });
+                };
+                self.fetch_routed(request, Vec::new(), Box::new(then));
+            }
+            Some(fault) => {
+                if let Some(result) = extsim_browser::faults::end_of_request(&request, &fault) {
+                    then(self, Outcome { result, delay: Duration::ZERO });
+                }
+            }
+        }
+    }
+
+    /// For a navigation, which the browser loads itself.
+    pub(crate) fn ask_routes_for_browser(&self, id: WakeupId, request: Request) {
+        self.ask_routes(request, Box::new(move |hub, ruling| hub.with_browser(|browser| browser.rule(id, ruling))));
+    }
+
+    fn fetch_routed(&self, request: Request, mut rulings: Vec<Ruling>, then: Then<Outcome>) {
+        let mut outcome = None;
+        self.with_browser(|browser| outcome = Some(browser.fetch_routed(&request, &rulings)));
+        let outcome = outcome.expect("the browser was called");
+        let Err(NetError::Routed(asked)) = outcome.result else { return then(self, outcome) };
+        let again = move |hub: &Hub, ruling| {
+            rulings.push(ruling);
+            hub.fetch_routed(request, rulings, then);
+        };
+        self.ask_routes(*asked, Box::new(again));
+    }
+
+    fn ask_routes(&self, asked: Request, then: Then<Ruling>) {
+        let passage =
+            Passage { request: asked.clone(), asked, delay: Duration::ZERO, last_route: RouteId(u64::MAX), then };
+        self.intercepts.questions.push(|hub| passage.go_on(hub));
+    }
+
+    fn announce_routes(&self) {
+        let patterns = self.intercepts.routes.handlers.borrow().values().map(|(pattern, _)| pattern.clone()).collect();
+        self.browser.borrow_mut().set_routes(patterns);
+    }
+}
