@@ -15,6 +15,10 @@ impl Browser {
         }
     }
 
+    pub(crate) fn end_active_tab_grants(&mut self) {
+        self.forget::<Granted>();
+    }
+
     /// The grant ends when the tab goes to another origin.
     pub(crate) fn review_active_tab(&mut self, place: Place, url: &Url) {
         if let Place::Tab(tab) = place

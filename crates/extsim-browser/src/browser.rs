@@ -3,12 +3,13 @@ use crate::contexts::Context;
 use crate::documents::{Documents, Place};
 use crate::events::Listeners;
 use crate::frames::Frames;
+use crate::lifecycle::Lifecycle;
 use crate::net::Network;
 use crate::protocol::{Downstream, Role, Upstream};
 use crate::strip::Strip;
 use crate::wakeups::Wakeups;
 use crate::worker::Worker;
-use crate::{ContextId, Due, Grants, Owner, Policy, WakeupId};
+use crate::{ContextId, Due, Grants, Owner, Policy, UserAction, WakeupId};
 use extsim_kernel::{Event, Random, Time};
 use extsim_package::Extension;
 use std::sync::Arc;
@@ -24,6 +25,8 @@ pub struct Settings {
     pub epoch_millis: f64,
     pub storage: InitialStorage,
     pub policy: Policy,
+    /// Whether the extension comes from the store, and was not loaded from a folder.
+    pub is_packed: bool,
 }
 
 impl Default for Settings {
@@ -35,6 +38,7 @@ impl Default for Settings {
             epoch_millis: START_OF_2026,
             storage: InitialStorage::default(),
             policy: Policy::CHROMIUM,
+            is_packed: false,
         }
     }
 }
@@ -46,20 +50,8 @@ pub enum Input {
     },
     /// The time that an [`Effect::Schedule`] asked for has come.
     Wake(WakeupId),
+    /// One that is refused does nothing. [`Browser::act`] says why.
     User(UserAction),
-}
-
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum UserAction {
-    Install,
-    OpenTab(Url),
-    /// Opens the action's popup in the window in front, if the action has one there.
-    OpenPopup,
-    ClosePopup,
-    /// Opens the side panel in the window in front, if the extension has one there.
-    OpenSidePanel,
-    CloseSidePanel,
 }
 
 #[derive(Debug)]
@@ -103,6 +95,7 @@ pub struct Browser {
     pub(crate) effects: Vec<Effect>,
     pub(crate) wakeups: Wakeups,
     pub(crate) listeners: Listeners,
+    pub(crate) lifecycle: Lifecycle,
     pub(crate) worker: Worker,
     pub(crate) documents: Documents,
     pub(crate) frames: Frames,
@@ -125,6 +118,7 @@ impl Browser {
     /// and is never stopped.
     pub fn embedded(extension: Arc<Extension>, settings: Settings) -> Browser {
         let mut browser = Browser { grants: Arc::default(), ..Browser::empty(extension, settings) };
+        browser.lifecycle = Lifecycle::enabled();
         browser.announce(Change::Installed);
         browser.worker = Worker::embedder();
         browser
@@ -143,6 +137,7 @@ impl Browser {
             effects: Vec::new(),
             wakeups: Wakeups::default(),
             listeners: Listeners::default(),
+            lifecycle: Lifecycle::default(),
             worker: Worker::default(),
             documents: Documents::default(),
             frames: Frames::default(),
@@ -159,12 +154,7 @@ impl Browser {
         match input {
             Input::Message { from, message } => self.receive(from, message),
             Input::Wake(id) => self.wake(id),
-            Input::User(UserAction::Install) => self.install(),
-            Input::User(UserAction::OpenTab(url)) => self.open_tab_as_user(url),
-            Input::User(UserAction::OpenPopup) => self.open_popup_as_user(),
-            Input::User(UserAction::ClosePopup) => self.close_place(Place::Popup),
-            Input::User(UserAction::OpenSidePanel) => self.open_side_panel_as_user(),
-            Input::User(UserAction::CloseSidePanel) => self.close_place(Place::SidePanel),
+            Input::User(action) => drop(self.act(now, action)),
         }
         self.take_effects()
     }
@@ -224,28 +214,23 @@ impl Browser {
         self.effects.push(Effect::Log { place: place.into(), event });
     }
 
-    fn install(&mut self) {
-        for message in self.extension.clone().warnings() {
-            self.log("browser", Event::Warning { message: message.to_string() });
-        }
-        self.announce(Change::Installed);
-        self.register_worker();
-    }
-
     pub(crate) fn receive(&mut self, from: ContextId, message: Upstream) {
         match message {
+            _ if self.is_stale(from, &message) => {}
             Upstream::Call { id, name, args } => self.call(from, id, name, args),
             Upstream::Listen { event, filter } => self.listeners.add(from, event, filter),
             Upstream::Unlisten { event, filter } => self.listeners.remove(from, event, filter),
             Upstream::Channel(port, request) => self.on_channel_request(from, port.channel(from), request),
             Upstream::Worker(report) => self.on_worker_report(report),
             Upstream::Document(report) => self.on_document_report(from.owner, report),
+            Upstream::Orphaned => self.lifecycle.on_orphaned(from.owner),
             Upstream::Closed => self.on_closed(from.owner),
         }
     }
 
     fn on_closed(&mut self, owner: Owner) {
         self.listeners.forget(owner);
+        self.lifecycle.forget(owner);
         match owner {
             Owner::Worker(_) => self.on_worker_closed(owner),
             Owner::Document(id) => self.on_document_closed(id),

@@ -121,6 +121,11 @@ impl Browser {
         self.documents.by_id.values().filter(|document| document.is_open)
     }
 
+    /// The documents that were told to close, and whose last message has yet to arrive.
+    pub(crate) fn closing_documents(&self) -> impl Iterator<Item = Owner> {
+        self.documents.by_id.values().filter(|document| !document.is_open).map(Document::owner)
+    }
+
     /// The open documents of a tab, by ascending frame ID.
     pub(crate) fn documents_in(&self, tab: TabId) -> Vec<&Document> {
         let mut documents: Vec<_> = self.documents().filter(|document| document.tab() == Some(tab)).collect();

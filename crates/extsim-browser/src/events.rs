@@ -62,6 +62,11 @@ impl Browser {
         self.emit_to(name, args, Subject::default(), |_| true);
     }
 
+    /// Like [`Browser::emit`], for an event that the user has caused directly.
+    pub(crate) fn emit_for_user(&mut self, name: &'static str, args: Vec<Value>) {
+        self.emit(name, args);
+    }
+
     /// Like [`Browser::emit`], for an event that listeners can filter or that only some roles may hear.
     pub(crate) fn emit_to(
         &mut self,
@@ -70,6 +75,9 @@ impl Browser {
         subject: Subject,
         may_hear: impl Fn(Role) -> bool,
     ) {
+        if !self.is_enabled() {
+            return;
+        }
         let audience = if self.worker.is_embedder() { vec![None] } else { self.listeners.audience(name, &subject) };
         for page in audience {
             let event = Downstream::Event { name, args: args.clone(), subject: subject.clone() };

@@ -17,6 +17,18 @@ impl Grants {
         Grants { permissions: manifest.permissions.clone(), hosts: manifest.host_permissions.clone() }
     }
 
+    /// What another build has: all that it requires, and what is granted now and is optional for it.
+    pub(crate) fn carried_over_to(&self, manifest: &Manifest) -> Grants {
+        let mut grants = Grants::required_by(manifest);
+        grants.permissions.extend(self.permissions.intersection(&manifest.optional_permissions).cloned());
+        for host in &self.hosts {
+            if manifest.optional_host_permissions.iter().any(|it| it.contains(host)) && !grants.hosts.contains(host) {
+                grants.hosts.push(host.clone());
+            }
+        }
+        grants
+    }
+
     pub fn has_permission(&self, name: &str) -> bool {
         self.permissions.contains(name)
     }

@@ -16,6 +16,7 @@ pub mod faults;
 pub mod frames;
 mod grants;
 mod ids;
+mod lifecycle;
 mod navigation;
 pub mod net;
 mod policy;
@@ -23,12 +24,13 @@ pub mod protocol;
 mod scripts;
 pub mod seed;
 mod strip;
+mod user;
 mod wakeups;
 pub mod web;
 mod worker;
 
 pub use api::InitialStorage;
-pub use browser::{Browser, Effect, Input, Settings, UserAction};
+pub use browser::{Browser, Effect, Input, Settings};
 pub use contexts::{Context, ContextKind};
 pub use documents::Place;
 pub use grants::Grants;
@@ -36,4 +38,5 @@ pub use ids::{CallId, ContextId, DocumentId, InjectionId, Owner, TabId, WindowId
 pub use navigation::MAX_LOAD_TIME;
 pub use policy::{Policy, Quota};
 pub use strip::MAX_TABS;
+pub use user::{MenuTarget, Refusal, TabInfo, UserAction};
 pub use wakeups::{Due, WakeupId};

@@ -1,8 +1,9 @@
 //! The service worker's lifecycle: when it starts, what keeps it alive and when it stops.
 
-use crate::api::Change;
+use crate::api::{Change, Interruption};
 use crate::protocol::{Downstream, WorkerReport};
-use crate::{Browser, ContextId, Due, Effect, Owner, WakeupId};
+use crate::user::{Plan, plan};
+use crate::{Browser, ContextId, Due, Effect, Owner, Refusal, WakeupId};
 use extsim_kernel::{Event, Time};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -42,6 +43,8 @@ pub(crate) struct Worker {
     /// Whether the `install` event has settled. Until then a failure ends the registration.
     is_installed: bool,
     installing: Option<KeepAlive>,
+    /// Whether an unload has ended the life that is stopping, which is then no failure of its own.
+    is_unloading: bool,
     waiting: Vec<Errand>,
     last_activity: Time,
     idle_check: Option<WakeupId>,
@@ -66,10 +69,37 @@ impl Browser {
         matches!(self.worker.phase, Phase::Starting | Phase::Running | Phase::Embedded).then(|| self.worker_context())
     }
 
+    /// The worker, from its start until its last message has arrived.
+    pub(crate) fn present_worker(&self) -> Option<Owner> {
+        (self.is_worker_running() || self.worker.phase == Phase::Stopping).then(|| self.worker_context().owner)
+    }
+
+    /// From its start until it is told to stop.
+    pub fn is_worker_running(&self) -> bool {
+        self.live_worker().is_some()
+    }
+
+    /// Whether the worker runs and the browser knows of no unfinished work of its.
+    pub fn is_worker_idle(&self) -> bool {
+        self.worker.phase == Phase::Running && self.worker.keep_alives.is_empty()
+    }
+
+    /// Whether the worker's `install` event has settled.
+    pub fn is_worker_installed(&self) -> bool {
+        self.worker.is_installed
+    }
+
+    /// Whether the extension has a worker whose listeners are not known yet.
+    pub(crate) fn is_worker_registering(&self) -> bool {
+        self.extension.manifest().background.is_some() && !self.worker.is_installed
+    }
+
     /// Runs `errand` once the worker's script has run, starting the worker if need be, and resets the idle timer.
     /// The errand gets `None` if there is no worker or it failed to start.
     pub(crate) fn with_worker(&mut self, errand: impl FnOnce(&mut Browser, Option<ContextId>) + 'static) {
+        let is_declared = self.worker.is_embedder() || self.extension.manifest().background.is_some();
         match self.worker.phase {
+            _ if !is_declared || !self.is_enabled() => errand(self, None),
             Phase::Unregistered => errand(self, None),
             Phase::Running | Phase::Embedded => {
                 self.note_worker_activity();
@@ -120,9 +150,36 @@ impl Browser {
         self.worker.cached_scripts.contains(url)
     }
 
+    /// Starts the worker unless it is installed already, in which case it waits for an event.
     pub(crate) fn register_worker(&mut self) {
-        if self.extension.manifest().background.is_some() {
-            self.start_worker();
+        if !self.worker.is_installed {
+            if self.worker.phase == Phase::Unregistered {
+                self.worker.phase = Phase::Stopped;
+            }
+            self.with_worker(|_, _| {});
+        }
+    }
+
+    /// Only a restart keeps the registration, and with it the scripts and the listeners that Chromium remembers.
+    pub(crate) fn unload_worker(&mut self, cause: Interruption) {
+        self.stop_worker(match cause {
+            Interruption::Restart => "the browser quit",
+            Interruption::Update => "the extension was updated",
+            Interruption::Disable => "the extension was unloaded",
+        });
+        self.worker.is_unloading = self.worker.phase == Phase::Stopping;
+        if cause != Interruption::Restart || !self.worker.is_installed {
+            self.worker.is_installed = false;
+            self.worker.cached_scripts.clear();
+            self.listeners.forget_worker();
+        }
+    }
+
+    pub(crate) fn plan_worker_stop(&self) -> Result<Plan, Refusal> {
+        match self.worker.phase {
+            Phase::Starting | Phase::Running if !self.worker.is_installed => Err(Refusal::WorkerInstalling),
+            Phase::Starting | Phase::Running => plan(|browser| browser.stop_worker("it was told to")),
+            _ => Err(Refusal::WorkerNotRunning),
         }
     }
 
@@ -158,7 +215,7 @@ impl Browser {
     pub(crate) fn on_worker_closed(&mut self, owner: Owner) {
         self.fail_worker_if_live();
         self.worker.phase = Phase::Stopped;
-        if !self.worker.is_installed {
+        if !std::mem::take(&mut self.worker.is_unloading) && !self.worker.is_installed {
             self.worker.phase = Phase::Unregistered;
             self.listeners.forget_worker();
             let message = "The service worker's registration failed, so it will not run again.".into();
@@ -209,6 +266,10 @@ impl Browser {
     /// What waited for this start is dropped, or a script that always throws would be started for ever.
     fn fail_worker(&mut self, reason: &'static str) {
         self.stop_worker(reason);
+        self.give_up_worker_errands();
+    }
+
+    pub(crate) fn give_up_worker_errands(&mut self) {
         for errand in std::mem::take(&mut self.worker.waiting) {
             errand(self, None);
         }

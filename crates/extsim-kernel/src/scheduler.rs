@@ -159,6 +159,12 @@ impl<T> Scheduler<T> {
         self.waiting.retain(|_, waiting| !test(&waiting.task));
     }
 
+    /// Every task that has yet to run, in no particular order.
+    pub fn pending(&self) -> impl Iterator<Item = &T> {
+        let queued = self.heads.iter().flat_map(|head| &self.lanes[head.lane.0].tasks).map(|(_, task)| task);
+        queued.chain(self.waiting.values().map(|waiting| &waiting.task))
+    }
+
     /// As [`cancel`](Scheduler::cancel), but also takes a task out of its lane.
     pub fn withdraw(&mut self, timer: TimerId) -> Option<T> {
         self.cancel(timer).or_else(|| {

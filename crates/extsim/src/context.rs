@@ -54,7 +54,7 @@ impl Context {
     /// Gives a new realm its `chrome` object, or reports the limit that kept it from being made.
     pub fn adopt(self: &Rc<Self>, made: Result<Guest, Dead>) -> Option<Guest> {
         let guest = made.map_err(|Dead(failure)| self.log(Event::Error(failure))).ok()?;
-        let (extension, grants) = (self.hub.extension.clone(), self.hub.browser.borrow().grants().clone());
+        let (extension, grants) = (self.hub.extension(), self.hub.browser.borrow().grants().clone());
         let kind = chrome::context_kind(self.role, self.hub.browser.borrow().is_connectable(self.id));
         guest.run(|ctx| chrome::install(ctx, kind, extension, &grants, self.clone()));
         Some(guest)
@@ -87,7 +87,7 @@ impl Context {
 
     /// A failure in a page's main world is the page's own, unless it is in one of the extension's files.
     fn blames_the_page(&self, failure: &Failure) -> bool {
-        let is_ours = |location: &Location| location.url.starts_with(self.hub.extension.origin());
+        let is_ours = |location: &Location| location.url.starts_with(self.hub.extension().origin());
         self.role == Role::WebPage && !failure.location.as_ref().is_some_and(is_ours)
     }
 }

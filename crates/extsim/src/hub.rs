@@ -48,6 +48,18 @@ pub enum Task {
     Load(Owner),
 }
 
+impl Task {
+    /// Whose code it would run, if it is more than opening or closing a document.
+    pub fn runs_code_of(&self) -> Option<Owner> {
+        match self {
+            Task::ToContext { message: Downstream::OpenDocument(_) | Downstream::Close, .. } => None,
+            Task::ToContext { to: context, .. } | Task::Guest { context, .. } => Some(context.owner),
+            Task::Page { owner, .. } | Task::Load(owner) => Some(*owner),
+            Task::ToBrowser { .. } | Task::Errand { .. } | Task::Wake(_) => None,
+        }
+    }
+}
+
 /// The two lanes of an owner. They are named after its place, and its successors there use the same ones.
 #[derive(Clone)]
 pub struct Connection {
@@ -74,7 +86,6 @@ impl Requests {
 pub struct Hub {
     pub scheduler: RefCell<Scheduler<Task>>,
     pub browser: RefCell<Browser>,
-    pub extension: Arc<Extension>,
     pub limits: Limits,
     pub verbose: bool,
     pub sources: Sources,
@@ -95,13 +106,13 @@ pub struct Hub {
 
 impl Hub {
     pub fn new(extension: Arc<Extension>, options: Options, sink: Box<dyn FnMut(Entry)>) -> Hub {
-        let Options { seed, choices, network, storage, limits, verbose } = options;
+        let Options { seed, choices, network, storage, limits, verbose, packed } = options;
         let mut settings = Settings::default();
         (settings.seed, settings.network, settings.storage) = (seed, network, storage);
+        settings.is_packed = packed;
         Hub {
             scheduler: RefCell::new(Scheduler::new(choices)),
-            browser: RefCell::new(Browser::new(extension.clone(), settings)),
-            extension,
+            browser: RefCell::new(Browser::new(extension, settings)),
             limits,
             verbose,
             sources: Sources::default(),
@@ -122,6 +133,11 @@ impl Hub {
 
     pub fn now(&self) -> Time {
         self.scheduler.borrow().now()
+    }
+
+    /// The build that is installed now.
+    pub fn extension(&self) -> Arc<Extension> {
+        self.browser.borrow().extension().clone()
     }
 
     /// A warning is given once for each context, however often the worker starts again.

@@ -14,6 +14,8 @@ pub struct Options {
     pub limits: Limits,
     /// Also report API calls, events, requests and the worker's starts and stops.
     pub verbose: bool,
+    /// Treat the extension as one from the store, and not as an unpacked one.
+    pub packed: bool,
 }
 
 impl Default for Options {
@@ -25,6 +27,7 @@ impl Default for Options {
             storage: InitialStorage::default(),
             limits: Limits::default(),
             verbose: false,
+            packed: false,
         }
     }
 }

@@ -2,7 +2,7 @@ use crate::hub::{Hub, Task};
 use crate::pace::MAX_TASKS_WITHOUT_PAUSE;
 use crate::page::PageRunner;
 use crate::worker::WorkerRunner;
-use crate::{Departure, Entry, Event, Extension, Failure, FailureKind, Options, Sources, Time};
+use crate::{Departure, Entry, Event, Extension, Failure, FailureKind, Options, Refusal, Sources, TabInfo, Time};
 use extsim_browser::protocol::Downstream;
 use extsim_browser::{ContextId, Input, Owner, UserAction};
 use extsim_package::World;
@@ -58,9 +58,49 @@ impl Simulation {
         }
     }
 
+    /// Does what the user or the machine does. The browser changes at once, and code hears of it when the simulation
+    /// next runs.
+    pub fn act(&mut self, action: UserAction) -> Result<(), Refusal> {
+        self.hub.ask_browser(|browser, now| browser.act(now, action))
+    }
+
+    /// All that [`act`](Simulation::act) would accept now, without the actions that need a URL or text.
+    pub fn possible_actions(&self) -> Vec<UserAction> {
+        self.hub.browser.borrow().possible_actions()
+    }
+
+    /// As [`UserAction::Update`], to another build with the same ID.
+    pub fn update(&mut self, build: Arc<Extension>) -> Result<(), Refusal> {
+        self.hub.ask_browser(|browser, now| browser.update(now, build))
+    }
+
+    /// The open tabs, oldest first.
+    pub fn tabs(&self) -> Vec<TabInfo> {
+        self.hub.browser.borrow().open_tabs()
+    }
+
+    /// From the worker's start until it is told to stop.
+    pub fn is_worker_running(&self) -> bool {
+        self.hub.browser.borrow().is_worker_running()
+    }
+
+    /// Whether the worker runs with no event, message or API call in flight. Its timers and fetches do not count,
+    /// since Chromium does not wait for them either.
+    pub fn is_worker_idle(&self) -> bool {
+        let is_its_hop = |task: &Task| match task {
+            Task::ToBrowser { from: end, .. } | Task::Errand { from: end, .. } | Task::ToContext { to: end, .. } => {
+                end.is_worker()
+            }
+            _ => false,
+        };
+        self.hub.browser.borrow().is_worker_idle() && !self.hub.scheduler.borrow().pending().any(is_its_hop)
+    }
+
     /// Opens a tab, as the user would. The page loads when the simulation next runs.
     pub fn open_tab(&mut self, url: Url) {
-        self.hub.tell_browser(Input::User(UserAction::OpenTab(url)));
+        if let Err(refusal) = self.act(UserAction::OpenTab { url }) {
+            self.hub.log(&"browser".into(), Event::Warning { message: format!("A tab was not opened: {refusal}.") });
+        }
     }
 
     /// Opens the action's popup over the active tab, as the user would. Does nothing if the action has none there. The
@@ -137,6 +177,7 @@ impl Simulation {
 
     fn perform(&mut self, task: Task) {
         match task {
+            _ if task.runs_code_of().is_some_and(|owner| self.hub.browser.borrow().is_retired(owner)) => {}
             Task::ToBrowser { from, message } => self.hub.tell_browser(Input::Message { from, message }),
             Task::Errand { from, operation, errand } => self.hub.run_errand(from, operation, errand),
             Task::Wake(id) => self.hub.tell_browser(Input::Wake(id)),

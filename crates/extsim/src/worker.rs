@@ -22,7 +22,8 @@ pub struct WorkerRunner {
 impl WorkerRunner {
     pub fn start(hub: &Rc<Hub>, owner: Owner, url: Url, is_module: bool) -> WorkerRunner {
         let context = Context::new(hub, owner.main_world(), url.clone());
-        let scope = if owner == Owner::Worker(1) { Scope::service_worker } else { Scope::restarted_service_worker };
+        let is_installed = hub.browser.borrow().is_worker_installed();
+        let scope = if is_installed { Scope::restarted_service_worker } else { Scope::service_worker };
         let scope = context.restrict(scope(url.clone()));
         let guest = context.adopt(Guest::new(&Engine::new(hub.limits), context.clone(), scope));
         if let Some(guest) = &guest {

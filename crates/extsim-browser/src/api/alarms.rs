@@ -1,6 +1,6 @@
 //! `chrome.alarms`, as it is for an unpacked extension.
 
-use super::{Answer, Call, Handler, Namespace, Reply};
+use super::{Answer, Call, Change, Handler, Interruption, Namespace, Reply};
 use crate::{Browser, Due, WakeupId};
 use extsim_kernel::{Event, Time};
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ pub(super) const NAMESPACE: Namespace = Namespace {
         ("alarms.getAll", Handler::Async(get_all)),
     ],
     events: &["alarms.onAlarm"],
-    observe: None,
+    observe: Some(observe),
 };
 
 const MAX_ALARMS: usize = 500;
@@ -59,6 +59,25 @@ impl Browser {
     /// Makes the dates of new alarms count from `date`, for an embedder whose code has a `Date` of its own.
     pub fn date_alarms_from(&mut self, date: f64) {
         self.state::<Alarms>().callers_date = Some(date);
+    }
+}
+
+/// An update clears every alarm. One that came due while the extension was away fires when it is back.
+fn observe(browser: &mut Browser, change: &Change) {
+    match *change {
+        Change::Unloaded(cause) => {
+            let is_kept = |alarm: &Alarm| alarm.persist_across_sessions && cause != Interruption::Update;
+            browser.state::<Alarms>().list.retain(is_kept);
+            poll_at(browser, None);
+        }
+        // Until the worker is registered again, it has no listener to fire for.
+        Change::Reloaded(_) if browser.is_worker_registering() => {}
+        Change::Reloaded(_) | Change::WorkerRegistered => {
+            let Some(Alarms { list, next_poll: None, .. }) = browser.peek() else { return };
+            let soonest = list.iter().map(|alarm| alarm.due(browser).max(browser.now)).min();
+            poll_at(browser, soonest);
+        }
+        _ => {}
     }
 }
 

@@ -1,11 +1,15 @@
 //! `chrome.commands`.
 
 use super::{Call, Handler, Namespace, Reply};
-use crate::Browser;
+use crate::user::{Plan, plan};
+use crate::{Browser, Refusal};
 use serde_json::{Value, json};
 
-pub(super) const NAMESPACE: Namespace =
-    Namespace { functions: &[("commands.getAll", Handler::Async(get_all))], events: &[], observe: None };
+pub(super) const NAMESPACE: Namespace = Namespace {
+    functions: &[("commands.getAll", Handler::Async(get_all))],
+    events: &["commands.onCommand"],
+    observe: None,
+};
 
 /// The shortcuts that Chromium keeps for itself on Linux, by their modifiers. A command that suggests one gets none.
 const RESERVED: [(&str, &str); 4] = [
@@ -14,6 +18,24 @@ const RESERVED: [(&str, &str); 4] = [
     ("Alt+", "D E F 1 2 3 4 5 6 7 8 9 Home Left Right"),
     ("Alt+Shift+", "A B C N P R T W X Z"),
 ];
+
+impl Browser {
+    /// A command needs no suggested key, since the user can give it one.
+    pub(crate) fn plan_command(&self, name: String) -> Result<Plan, Refusal> {
+        // The other names with this prefix are for the actions of Manifest V2.
+        let is_declared = self.extension.manifest().commands.iter().any(|it| it.name == name);
+        if name == "_execute_action" {
+            return self.plan_action_click();
+        } else if !is_declared || name.starts_with("_execute_") {
+            return Err(Refusal::NoSuchCommand(name));
+        }
+        let tab = self.active_tab()?;
+        plan(move |browser| {
+            browser.grant_active_tab(tab);
+            browser.emit_for_user("commands.onCommand", vec![name.into(), browser.tab_json(tab)]);
+        })
+    }
+}
 
 fn get_all(browser: &mut Browser, _: &Call) -> Reply {
     let manifest = browser.extension.manifest();

@@ -99,7 +99,7 @@ pub(crate) enum Interruption {
     Restart,
     /// Another build takes its place.
     Update,
-    /// It is turned off and on again.
+    /// It is turned off and on again, which is also what `runtime.reload` does to a packed extension.
     Disable,
 }
 
@@ -113,7 +113,9 @@ pub(crate) enum Change {
     Unloaded(Interruption),
     /// The extension is back, after an update with its new manifest. Events reach it again, but no code has run yet.
     Reloaded(Interruption),
-    /// The worker's script has run for the first time since the extension was installed or updated.
+    /// The user has turned the extension on again. This follows [`Change::Reloaded`].
+    Enabled,
+    /// The worker's script has run for the first time since the extension was installed, updated or enabled.
     WorkerRegistered,
     /// The last message of a worker or a document has arrived.
     Closed(Owner),

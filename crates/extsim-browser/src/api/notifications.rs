@@ -1,6 +1,6 @@
 //! `chrome.notifications`.
 
-use super::{Call, Handler, Namespace, Reply, images};
+use super::{Call, Change, Handler, Namespace, Reply, images};
 use crate::Browser;
 use crate::protocol::ApiError;
 use serde_json::{Value, json};
@@ -15,7 +15,7 @@ pub(super) const NAMESPACE: Namespace = Namespace {
         ("notifications.update", Handler::Async(update)),
     ],
     events: &["notifications.onClosed"],
-    observe: None,
+    observe: Some(observe),
 };
 
 const MAX_ID_BYTES: usize = 500;
@@ -25,6 +25,12 @@ const STRAY_ITEMS: &str = "List items provided for notification type != list";
 /// The options of each notification on show, by its ID.
 #[derive(Default)]
 struct Shown(BTreeMap<String, Value>);
+
+fn observe(browser: &mut Browser, change: &Change) {
+    if let Change::Unloaded(_) = change {
+        browser.forget::<Shown>();
+    }
+}
 
 fn create(browser: &mut Browser, call: &Call) -> Reply {
     let options = call.arg(1);

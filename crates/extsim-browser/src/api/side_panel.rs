@@ -1,9 +1,11 @@
 //! `chrome.sidePanel`. Only the user opens a panel, and one is open at a time.
 
-use super::{Answer, Call, Handler, Namespace, Reply};
-use crate::{Browser, Place, TabId, WindowId};
+use super::{Answer, Call, Change, Handler, Namespace, Reply};
+use crate::user::{Plan, plan};
+use crate::{Browser, Place, Refusal, TabId, WindowId};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
+use url::Url;
 
 pub(super) const NAMESPACE: Namespace = Namespace {
     functions: &[
@@ -16,7 +18,7 @@ pub(super) const NAMESPACE: Namespace = Namespace {
         ("sidePanel.setPanelBehavior", Handler::Async(set_behavior)),
     ],
     events: &[],
-    observe: None,
+    observe: Some(observe),
 };
 
 #[derive(Default)]
@@ -26,8 +28,15 @@ struct SidePanel {
     options: BTreeMap<Option<i64>, Value>,
 }
 
-fn options_for_all_tabs(browser: &mut Browser) -> Value {
-    let stored = browser.state::<SidePanel>().options.get(&None).cloned();
+/// Only the behaviour outlasts an unload.
+fn observe(browser: &mut Browser, change: &Change) {
+    if let Change::Unloaded(_) = change {
+        browser.state::<SidePanel>().options.clear();
+    }
+}
+
+fn options_for_all_tabs(browser: &Browser) -> Value {
+    let stored = browser.peek::<SidePanel>().and_then(|panel| panel.options.get(&None)).cloned();
     stored.unwrap_or_else(|| match &browser.extension.manifest().json["side_panel"]["default_path"] {
         Value::Null => json!({}),
         path => json!({ "enabled": true, "path": path }),
@@ -35,16 +44,26 @@ fn options_for_all_tabs(browser: &mut Browser) -> Value {
 }
 
 impl Browser {
-    /// Shows the active tab's own panel, or else the one for all tabs. Does nothing if neither is enabled.
-    pub(crate) fn open_side_panel_as_user(&mut self) {
-        let Some(window) = self.strip.front_to_back().next() else { return };
-        let tab = self.strip.windows[&window].active.map(|tab| tab.0.into());
-        let own = self.state::<SidePanel>().options.get(&tab).cloned();
-        let options = own.unwrap_or_else(|| options_for_all_tabs(self));
-        let path = options["path"].as_str().filter(|_| options["enabled"] == true);
-        if let Some(url) = path.and_then(|path| self.extension.url("").join(path).ok()) {
-            self.open_view(Place::SidePanel, window, url);
+    /// The tab's own panel, or else the one for all tabs, if that is enabled.
+    fn side_panel_url(&self, tab: Option<TabId>) -> Option<Url> {
+        let own = self.peek::<SidePanel>().and_then(|panel| panel.options.get(&tab.map(|tab| tab.0.into())));
+        let options = own.cloned().unwrap_or_else(|| options_for_all_tabs(self));
+        self.extension.url("").join(options["path"].as_str().filter(|_| options["enabled"] == true)?).ok()
+    }
+
+    pub(crate) fn plan_side_panel(&self) -> Result<Plan, Refusal> {
+        let tab = self.active_tab()?;
+        let (window, url) = (self.strip.tabs[&tab].window, self.side_panel_url(Some(tab)).ok_or(Refusal::NoSidePanel)?);
+        if self.window_of_view(Place::SidePanel) == Some(window) {
+            return Err(Refusal::AlreadyOpen(Place::SidePanel.name()));
         }
+        plan(move |browser| browser.open_view(Place::SidePanel, window, url))
+    }
+
+    /// `None` unless a click on the action opens and closes the panel.
+    pub(crate) fn plan_side_panel_for_click(&self, tab: TabId) -> Option<Result<Plan, Refusal>> {
+        let toggles = self.peek::<SidePanel>()?.opens_on_action_click && self.side_panel_url(Some(tab)).is_some();
+        toggles.then(|| self.plan_side_panel().or_else(|_| self.plan_closing(Place::SidePanel)))
     }
 }
 

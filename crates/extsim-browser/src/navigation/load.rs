@@ -72,6 +72,9 @@ impl Arrival {
 impl Browser {
     /// Answers a request from the simulated network, with the extension's present host access.
     pub fn fetch(&self, request: &Request) -> Outcome {
+        if !self.is_enabled() && self.is_extension_url(&request.url) {
+            return Outcome { result: Err(NetError::BLOCKED_BY_CLIENT), delay: Duration::ZERO };
+        }
         self.settings.network.fetch(request, &self.extension, &|url| self.grants.has_host_access(url))
     }
 
@@ -91,7 +94,7 @@ impl Browser {
         if let Some(html) = &load.to.srcdoc {
             return Ok((Arrival::of(address.clone(), Content::Html(html.clone())), Duration::ZERO));
         }
-        let replacement = self.override_of(address);
+        let replacement = self.override_of(address).filter(|_| self.is_enabled());
         if let Some(title) = pages::title_of(address).filter(|_| replacement.is_none()) {
             let arrival = Arrival::of(address.clone(), Content::Html("".into()));
             return Ok((Arrival { title: Some(title.into()), ..arrival }, Duration::ZERO));
@@ -115,6 +118,18 @@ impl Browser {
             arrival.address = address.clone();
         }
         Ok((arrival, delay))
+    }
+
+    /// Replaces a frame's document with no time for a load.
+    pub(crate) fn show_at_once(&mut self, frame: FrameId, url: Url) {
+        self.cancel_navigation(frame);
+        let load = Load::by_browser(url, Step::Replace);
+        let (arrival, _) = self.load(frame, &load, &[]).expect("only requests to servers are routed");
+        self.commit(frame, &load, arrival);
+    }
+
+    pub(crate) fn is_overridden(&self, url: &Url) -> bool {
+        self.override_of(url).is_some()
     }
 
     /// The extension's page that `chrome_url_overrides` puts in place of one of the browser's.

@@ -2,6 +2,7 @@
 
 mod seeding;
 mod selection;
+mod session;
 mod tabs;
 mod windows;
 

@@ -8,7 +8,6 @@ use crate::frames::{FrameId, Sandbox};
 use crate::navigation::{History, Load, Step};
 use crate::protocol::ApiError;
 use crate::{Browser, TabId, WindowId};
-use extsim_kernel::Event;
 use url::Url;
 
 /// The most tabs that can be open at once. It ends a chain of tabs that open tabs.
@@ -60,13 +59,6 @@ impl Browser {
         tab.history.commit(Step::Push, url);
         tab.history.set_item(TOP_FRAME, item, false);
         tab.document = Some(document);
-    }
-
-    pub(crate) fn open_tab_as_user(&mut self, url: Url) {
-        self.strip.opened_by_user.insert(url.clone());
-        if let Err(error) = self.open_tab(NewTab::at(url)) {
-            self.log("browser", Event::Warning { message: error.to_string() });
-        }
     }
 
     /// Opens a tab and starts its load. The window and the opener, if given, must exist.

@@ -28,7 +28,7 @@ impl Bench {
         let worker = Owner::Worker(1).main_world();
         let mut bench = Bench { browser, worker, content: worker, notices: Vec::new() };
         bench.handle(Input::User(UserAction::Install));
-        bench.handle(Input::User(UserAction::OpenTab("http://a.test/".parse().unwrap())));
+        bench.handle(Input::User(UserAction::OpenTab { url: "http://a.test/".parse().unwrap() }));
         bench
     }
 

@@ -26,9 +26,19 @@ impl PageRunner {
         }
     }
 
+    /// Cuts the running content scripts off from the extension, and drops those that have yet to run.
+    pub(super) fn orphan_content_scripts(&self) {
+        self.content_scripts.take();
+        self.waiting_for_idle.take();
+        for guest in [World::Isolated, World::UserScript].into_iter().filter_map(|it| self.page.existing_world(it)) {
+            guest.run(extsim_web::chrome::invalidate);
+        }
+        self.hub.send(self.owner.main_world(), Upstream::Orphaned);
+    }
+
     /// A content script's CSS applies from the start, whenever its scripts run.
     fn read_declared_sheets(&self) {
-        let extension = &self.hub.extension;
+        let extension = self.hub.extension();
         let read = |path: &String| {
             let text = extension.messages().localize(&extension.files().text(path).ok()?);
             Some(StyleSheet::of_content_script(path, &text))
@@ -48,7 +58,7 @@ impl PageRunner {
             InjectedCode::Files(paths) => self.read_files(&context, &paths),
             InjectedCode::Expression(source) => {
                 let source = Arc::from(source);
-                vec![(self.hub.sources.name_injected(&self.hub.extension, &source), source)]
+                vec![(self.hub.sources.name_injected(&self.hub.extension(), &source), source)]
             }
         };
         guest.inject(&scripts, move |result| context.send(Upstream::Document(DocumentReport::Injected(id, result))));
@@ -57,8 +67,8 @@ impl PageRunner {
     /// The browser reads content scripts itself, so they need not be accessible to the page.
     fn read_files(&self, context: &Context, paths: &[String]) -> Vec<(Url, Arc<str>)> {
         let read = |path: &String| {
-            let url = self.hub.extension.url(path);
-            let text = self.hub.extension.files().text(path);
+            let url = self.hub.extension().url(path);
+            let text = self.hub.extension().files().text(path);
             let text = text.map_err(|error| context.log(Event::Warning { message: error.to_string() })).ok()?;
             self.hub.sources.remember(&url, &text);
             Some((url, text))

@@ -99,6 +99,7 @@ impl Runner for PageRunner {
             }
             Downstream::Inject(id, injection) => self.waiting_for_idle.borrow_mut().push((world, id, injection.code)),
             Downstream::Web(extsim_browser::web::Notice::Storage(change)) => self.page.fire_storage(change),
+            Downstream::Orphan => self.orphan_content_scripts(),
             Downstream::Frame(notice) => self.page.receive(notice),
             message => match (self.existing_world(world), message.bounce()) {
                 (Some((context, guest)), _) => context.deliver(&guest, message),

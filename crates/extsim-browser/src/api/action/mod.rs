@@ -6,7 +6,8 @@ mod popup;
 use super::images::{self, ImageError};
 use super::{Answer, Call, Change, Handler, Namespace, Reply};
 use crate::protocol::ApiError;
-use crate::{Browser, TabId};
+use crate::user::{Plan, plan};
+use crate::{Browser, Place, Refusal, TabId};
 use Property::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -31,7 +32,7 @@ pub(super) const NAMESPACE: Namespace = Namespace {
         ("action.setPopup", Handler::Async(set_popup)),
         ("action.setTitle", Handler::Async(set_title)),
     ],
-    events: &[],
+    events: &["action.onClicked"],
     observe: Some(observe),
 };
 
@@ -52,12 +53,34 @@ enum Property {
 #[derive(Default)]
 struct Action(BTreeMap<Option<TabId>, BTreeMap<Property, Value>>);
 
-/// A tab's own values last until it shows another document or closes.
+impl Browser {
+    pub(crate) fn plan_action_click(&self) -> Result<Plan, Refusal> {
+        let tab = self.tab_with_enabled_action()?;
+        if let Some(toggle) = self.plan_side_panel_for_click(tab) {
+            return toggle;
+        }
+        self.plan_closing(Place::Popup).or_else(|_| self.plan_popup()).or_else(|_| {
+            plan(move |browser| {
+                browser.grant_active_tab(tab);
+                browser.emit_for_user("action.onClicked", vec![browser.tab_json(tab)]);
+            })
+        })
+    }
+
+    /// The active tab, if the user can use the action on it.
+    fn tab_with_enabled_action(&self) -> Result<TabId, Refusal> {
+        self.extension.manifest().action.as_ref().ok_or(Refusal::NoAction)?;
+        Some(self.active_tab()?).filter(|tab| value(self, Some(*tab), Enabled) != false).ok_or(Refusal::ActionDisabled)
+    }
+}
+
+/// A tab's own values last until it shows another document or closes, and none outlasts an unload.
 fn observe(browser: &mut Browser, change: &Change) {
     popup::observe(browser, change);
     let tab = match change {
         Change::Committed(id) => browser.document(*id).and_then(|document| document.tab()),
         Change::TabRemoved { tab, .. } => Some(*tab),
+        Change::Unloaded(_) => return browser.forget::<Action>(),
         _ => None,
     };
     if tab.is_some() {

@@ -5,7 +5,8 @@ use crate::api::{Answer, Call, Change, PendingReply, Reply};
 use crate::frames::FrameId;
 use crate::navigation::Milestone;
 use crate::protocol::ApiError;
-use crate::{Browser, Place, WindowId};
+use crate::user::{Plan, plan};
+use crate::{Browser, Place, Refusal, WindowId};
 use serde::Deserialize;
 use url::Url;
 
@@ -23,14 +24,18 @@ impl Browser {
         url.filter(|_| value(self, tab, Property::Enabled) != false)
     }
 
-    /// Does nothing if there is no popup, or if it is open.
-    pub(crate) fn open_popup_as_user(&mut self) {
-        let window = self.strip.front_to_back().next().filter(|_| self.window_of_view(Place::Popup).is_none());
-        if let Some((window, url)) = window.and_then(|window| Some((window, self.popup_url(window)?))) {
-            self.focus_window(window);
-            self.strip.windows[&window].active.into_iter().for_each(|tab| self.grant_active_tab(tab));
-            self.open_view(Place::Popup, window, url);
+    pub(crate) fn plan_popup(&self) -> Result<Plan, Refusal> {
+        let tab = self.tab_with_enabled_action()?;
+        let window = self.strip.tabs[&tab].window;
+        let url = self.popup_url(window).ok_or(Refusal::NoPopup)?;
+        if self.window_of_view(Place::Popup).is_some() {
+            return Err(Refusal::AlreadyOpen(Place::Popup.name()));
         }
+        plan(move |browser| {
+            browser.focus_window(window);
+            browser.grant_active_tab(tab);
+            browser.open_view(Place::Popup, window, url);
+        })
     }
 }
 

@@ -69,7 +69,23 @@ impl Kind {
 }
 
 fn observe(browser: &mut Browser, change: &Change) {
-    let Change::Closed(owner) = *change else { return };
+    match *change {
+        Change::Closed(owner) => part_from(browser, owner),
+        // The worker and the extension's pages are closed by now. Content scripts and web pages hear that they left.
+        Change::Unloaded(_) => {
+            for (id, channel) in std::mem::take(&mut browser.state::<Channels>().open) {
+                let broken_promise = channel.answer_is_promised.then_some(BROKEN_PROMISE);
+                browser.notify(id.opener, id, channel.kind.farewell(broken_promise));
+                for to in channel.receivers.into_iter().filter(|_| channel.kind == Kind::Port) {
+                    browser.notify(to, id, channel.kind.farewell(None));
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+fn part_from(browser: &mut Browser, owner: Owner) {
     let error = browser.entered_back_forward_cache(owner).then_some(CACHED_PAGE);
     let Channels { open, waiting } = browser.state();
     let opened: Vec<_> = open.keys().chain(&*waiting).copied().filter(|id| id.opener.owner == owner).collect();

@@ -1,8 +1,9 @@
 //! `chrome.runtime`, apart from messages and ports.
 
+mod lifecycle;
 mod options_page;
 
-use super::{Answer, Call, Change, Handler, Namespace, Reply};
+use super::{Answer, Call, Handler, Namespace, Reply};
 use crate::protocol::ApiError;
 use crate::{Browser, ContextKind};
 use extsim_kernel::Time;
@@ -17,14 +18,15 @@ pub(super) const NAMESPACE: Namespace = Namespace {
         ("runtime.getPlatformInfo", Handler::Async(get_platform_info)),
         ("runtime.getURL", Handler::Sync(get_url)),
         ("runtime.getVersion", Handler::Sync(|browser, _| Ok(Some(browser.extension.manifest().version[..].into())))),
-        ("runtime.openOptionsPage", Handler::Async(options_page::open)),
+        ("runtime.openOptionsPage", Handler::Async(|browser, _| options_page::open(browser))),
+        ("runtime.reload", Handler::Async(lifecycle::reload)),
         ("runtime.requestUpdateCheck", Handler::Async(request_update_check)),
         ("runtime.restart", Handler::Async(|_, _| Err("Function available only for ChromeOS kiosk mode.".into()))),
         ("runtime.restartAfterDelay", Handler::Async(|_, _| Err("API available only for ChromeOS kiosk mode.".into()))),
         ("runtime.setUninstallURL", Handler::Async(set_uninstall_url)),
     ],
-    // Only `onInstalled` has a cause in a run: the browser is up before the extension comes, no update is on offer,
-    // no native host is installed, and Chromium never tells a service worker that it is being suspended.
+    // Only `onEnabled`, `onInstalled` and `onStartup` have a cause in a run: an update is applied at once, no native
+    // host is installed, and Chromium never tells a service worker that it is being suspended.
     events: &[
         "runtime.onBrowserUpdateAvailable",
         "runtime.onConnectNative",
@@ -36,7 +38,7 @@ pub(super) const NAMESPACE: Namespace = Namespace {
         "runtime.onSuspendCanceled",
         "runtime.onUpdateAvailable",
     ],
-    observe: Some(observe),
+    observe: Some(lifecycle::observe),
 };
 
 /// How long Chromium refuses further update checks after one that found nothing.
@@ -44,17 +46,6 @@ const UPDATE_CHECK_INTERVAL: Duration = Duration::from_secs(5 * 60 * 60);
 
 #[derive(Default)]
 struct LastUpdateCheck(Option<Time>);
-
-fn observe(browser: &mut Browser, change: &Change) {
-    let listeners_are_known = match change {
-        Change::Installed => browser.extension.manifest().background.is_none(),
-        Change::WorkerRegistered => true,
-        _ => false,
-    };
-    if listeners_are_known {
-        browser.emit("runtime.onInstalled", vec![json!({ "reason": "install" })]);
-    }
-}
 
 fn get_contexts(browser: &mut Browser, call: &Call) -> Reply {
     let own = browser.contexts(call.arg(0)).into_iter().filter(|it| it.kind != ContextKind::ContentScript);

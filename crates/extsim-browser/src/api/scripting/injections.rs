@@ -65,6 +65,7 @@ pub(super) fn start(browser: &mut Browser, call: &Call, target: Target, work: Wo
 pub(super) fn observe(browser: &mut Browser, change: &Change) {
     match *change {
         Change::Injected { id, document, ref result } => settle(browser, id, Some(document), |_| result.clone()),
+        Change::Unloaded(_) => browser.state::<Jobs>().open.clear(),
         Change::Committed(document) => on_committed(browser, document),
         Change::Closed(Owner::Document(document)) => on_closed(browser, document),
         Change::TabRemoved { tab, .. } => {

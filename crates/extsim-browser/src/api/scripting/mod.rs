@@ -31,7 +31,10 @@ pub(super) const NAMESPACE: Namespace = Namespace {
         ("scripting.updateContentScripts", Handler::Async(registry::update)),
     ],
     events: &[],
-    observe: Some(injections::observe),
+    observe: Some(|browser, change| {
+        injections::observe(browser, change);
+        registry::observe(browser, change);
+    }),
 };
 
 /// The bindings have put its source in place of a function.

@@ -2,7 +2,7 @@
 
 use super::files::{self, FileKind};
 use crate::Browser;
-use crate::api::{Answer, Call, Reply};
+use crate::api::{Answer, Call, Change, Interruption, Reply};
 use crate::documents::Document;
 use crate::protocol::ApiError;
 use extsim_package::{ContentScript, MatchPattern, RunAt, Schemes, World};
@@ -43,7 +43,7 @@ impl Browser {
     /// them list for the same moment runs once, and one of the wrong type is passed over.
     pub(crate) fn content_scripts_for(&self, document: &Document) -> Vec<ContentScript> {
         let url = document.scripted_url();
-        if self.restriction_on(url).is_some() {
+        if self.restriction_on(url).is_some() || !self.is_enabled() {
             return Vec::new();
         }
         let registry = self.peek::<Registry>().filter(|_| self.grants.has_host_access(url));
@@ -57,6 +57,12 @@ impl Browser {
             css.retain(|path| FileKind::StyleSheet.fits(path));
         }
         scripts
+    }
+}
+
+pub(super) fn observe(browser: &mut Browser, change: &Change) {
+    if let Change::Unloaded(cause) = *change {
+        browser.state::<Registry>().0.retain(|_, it| it.is_persistent && cause != Interruption::Update);
     }
 }
 

@@ -71,6 +71,14 @@ impl Area {
         Area { kind, is_open_to_all, write_rates: BTreeMap::new(), items: BTreeMap::new(), bytes: 0 }
     }
 
+    /// Drops what Chromium holds only in memory. It stores every area's access level.
+    pub fn unload(&mut self) {
+        self.write_rates.clear();
+        if self.kind == Kind::Session {
+            (self.items, self.bytes) = Default::default();
+        }
+    }
+
     pub fn keys(&self) -> impl Iterator<Item = &str> {
         self.items.keys().map(String::as_str)
     }

@@ -62,6 +62,8 @@ fn observe(browser: &mut Browser, change: &Change) {
         for (area, items) in browser.state::<Areas>().0.iter_mut().zip([local, managed, session, sync]) {
             area.preload(items);
         }
+    } else if let Change::Unloaded(_) = change {
+        browser.state::<Areas>().0.iter_mut().for_each(Area::unload);
     }
 }
 

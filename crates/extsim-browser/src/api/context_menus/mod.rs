@@ -1,6 +1,8 @@
 //! `chrome.contextMenus`.
 
-use super::{Answer, Call, Handler, Namespace, Reply};
+mod click;
+
+use super::{Answer, Call, Change, Handler, Interruption, Namespace, Reply};
 use crate::Browser;
 use crate::protocol::ApiError;
 use extsim_package::{MatchPattern, Schemes};
@@ -13,8 +15,8 @@ pub(super) const NAMESPACE: Namespace = Namespace {
         ("contextMenus.removeAll", Handler::Async(remove_all)),
         ("contextMenus.update", Handler::Async(update)),
     ],
-    events: &[],
-    observe: None,
+    events: &["contextMenus.onClicked"],
+    observe: Some(observe),
 };
 
 const MAX_ITEMS: usize = 1000;
@@ -37,10 +39,36 @@ impl Menu {
         Ok(())
     }
 
+    /// The positions of each run of radio items that follow each other under one parent.
+    fn radio_groups(&self, parent: &Value) -> Vec<Vec<usize>> {
+        let siblings: Vec<_> = (0..self.0.len()).filter(|it| self.0[*it]["parentId"] == *parent).collect();
+        let runs = siblings.split(|it| kind(&self.0[*it]) != "radio");
+        runs.filter(|run| !run.is_empty()).map(Vec::from).collect()
+    }
+
+    /// Leaves one item checked in each group under a parent: the `chosen` one, or else the last that is checked, or
+    /// else the first.
+    fn settle_radios(&mut self, parent: &Value, chosen: Option<usize>) {
+        for group in self.radio_groups(parent) {
+            let last_checked = group.iter().copied().rfind(|it| self.0[*it]["checked"] == true);
+            let checked = chosen.filter(|it| group.contains(it)).or(last_checked).unwrap_or(group[0]);
+            group.into_iter().for_each(|it| self.0[it]["checked"] = (it == checked).into());
+        }
+    }
+
     /// Whether `id` is the item `ancestor`, or anywhere under it.
     fn is_within(&self, id: &Value, ancestor: &Value) -> bool {
         let parent = |id: &&Value| self.find(id).ok().and_then(|position| self.0[position].get("parentId"));
         std::iter::successors(Some(id), parent).any(|id| id == ancestor)
+    }
+}
+
+/// Chromium stores the items of an extension that has a worker, until its next update.
+fn observe(browser: &mut Browser, change: &Change) {
+    if let Change::Unloaded(cause) = *change
+        && (cause == Interruption::Update || browser.extension.manifest().background.is_none())
+    {
+        browser.forget::<Menu>();
     }
 }
 
@@ -82,7 +110,9 @@ fn create(browser: &mut Browser, call: &Call) -> Reply {
     }
     check_patterns(&item)?;
     menu.check_parent(&item["parentId"])?;
+    let parent = item["parentId"].clone();
     menu.0.push(item);
+    menu.settle_radios(&parent, None);
     Ok(Answer::NOTHING)
 }
 
@@ -104,7 +134,13 @@ fn update(browser: &mut Browser, call: &Call) -> Reply {
     if changes["checked"] == true && kind != "checkbox" && kind != "radio" {
         return Err("Only items with type \"radio\" or \"checkbox\" can be checked".into());
     }
-    apply(menu, &["checked", "visible", "enabled"]);
+    // A radio item is only ever unchecked by another one.
+    if kind != "radio" {
+        apply(menu, &["checked"]);
+    } else if changes["checked"] == true {
+        menu.settle_radios(&menu.0[position]["parentId"].clone(), Some(position));
+    }
+    apply(menu, &["visible", "enabled"]);
     check_contexts(changes)?;
     apply(menu, &["contexts"]);
     menu.check_parent(&changes["parentId"])?;
@@ -120,6 +156,7 @@ fn update(browser: &mut Browser, call: &Call) -> Reply {
 fn remove(browser: &mut Browser, call: &Call) -> Reply {
     let menu = browser.state::<Menu>();
     let mut removed = vec![menu.0.remove(menu.find(call.arg(0))?)];
+    menu.settle_radios(&removed[0]["parentId"], None);
     while let Some(parent) = removed.pop() {
         removed.extend(menu.0.extract_if(.., |item| item["parentId"] == parent["id"]));
     }
