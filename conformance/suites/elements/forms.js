@@ -76,3 +76,19 @@ probe("gauges", () => {
   const [meter, progress] = render("<meter min=2 max=10 value=11 low=1></meter><progress max=4></progress>");
   return [read(meter, "value low high optimum"), progress.position, assigning(progress, "value", [1, 9]), progress.position];
 });
+probe("submission-navigates-its-target", async () => {
+  const [frame, form] = render(`<iframe name=result></iframe>
+    <form action="result.html?old" target=result><input name=q value="a b&c"><button name=go value=1></button></form>`);
+  form.querySelector("button").click();
+  await next(frame, "load");
+  return [frame.contentDocument.title, frame.contentWindow.location.search];
+});
+probe("ports-travel-to-a-frame", async () => {
+  const [{ contentWindow }] = render("<iframe></iframe>");
+  const { port1, port2 } = new MessageChannel();
+  contentWindow.postMessage("hello", "*", [port2]);
+  const { ports } = await next(contentWindow, "message");
+  ports[0].postMessage("back");
+  port1.start();
+  return [ports.length, ports[0] instanceof contentWindow.MessagePort, (await next(port1, "message")).data];
+});

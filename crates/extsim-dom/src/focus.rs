@@ -128,15 +128,7 @@ impl Dom {
 
     /// Whether it is shown, and not inert.
     pub fn is_within_reach(&self, id: NodeId) -> bool {
-        let is_shut = |node, name| self.html_name(node) == name && !self.has_attribute(node, "open");
-        let hides = |node| {
-            let is_folded = self.parent(node).is_some_and(|parent| is_shut(parent, "details"));
-            ["hidden", "inert"].iter().any(|name| self.has_attribute(node, name))
-                || is_shut(node, "dialog")
-                || (is_folded && self.details_of_summary(node).is_none())
-        };
-        self.flat_lineage(id).take_while(|&node| !hides(node)).last() == Some(self.document_of(id))
-            && !self.is_input(id, &["hidden"])
+        self.is_visible(id) && !self.is_inert(id)
     }
 
     pub fn is_focusable(&self, id: NodeId) -> bool {

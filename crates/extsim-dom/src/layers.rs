@@ -12,6 +12,10 @@ pub enum Layer {
     Popover,
 }
 
+/// A document's modal dialogs, the one in front last.
+#[derive(Default)]
+struct Modals(Vec<NodeId>);
+
 impl Dom {
     pub fn layer(&self, id: NodeId) -> Layer {
         self.node_state(id).copied().unwrap_or_default()
@@ -20,6 +24,16 @@ impl Dom {
     pub fn set_layer(&mut self, id: NodeId, layer: Layer) {
         self.touch();
         *self.node_state_mut(id) = layer;
+        let Modals(modals) = self.node_state_mut(self.document_of(id));
+        modals.retain(|&it| it != id);
+        modals.extend((layer == Layer::Modal).then_some(id));
+    }
+
+    /// Whether the `inert` attribute or a modal dialog keeps the user from it.
+    pub fn is_inert(&self, id: NodeId) -> bool {
+        let modal = self.node_state::<Modals>(self.document_of(id)).and_then(|it| it.0.last().copied());
+        let decides = self.flat_lineage(id).find(|&it| self.has_attribute(it, "inert") || Some(it) == modal);
+        decides.map_or(modal.is_some(), |it| self.has_attribute(it, "inert"))
     }
 
     /// Says whether a dialog is yet to be shown in this way.

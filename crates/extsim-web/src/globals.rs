@@ -217,7 +217,6 @@ pub fn install(ctx: &Ctx<'_>, scope: &Scope) -> Result<()> {
             dom::CLASSES.iter().copied().flatten().try_for_each(|class| class.expose(ctx))?;
             define_members(&object, "Window", frames::OF_WINDOW)?;
             define_members(&object, "Window", &[event::WINDOW_EVENT])?;
-            define_members(&object, "Window", crate::stores::OF_WINDOW)?;
             crate::style::install(ctx)?;
             define_members(&object, "Window", crate::dialogs::OF_WINDOW)?;
             if scope.is_secure() {

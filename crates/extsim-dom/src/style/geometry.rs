@@ -194,7 +194,7 @@ impl Dom {
                 && self
                     .computed(it.node)
                     .is_some_and(|it| it.get("visibility") == "visible" && it.get("pointer-events") != "none")
-                && !self.composed_lineage(it.node).any(|it| self.has_attribute(it, "inert"))
+                && !self.is_inert(it.node)
         };
         let mut hits: Vec<_> = layout.boxes[1..].iter().filter(is_hit).collect();
         hits.sort_by_key(|it| it.level);

@@ -1,4 +1,4 @@
-//! Animation frames and idle periods. One is scheduled only while something waits for it.
+//! Animation frames. One is scheduled only while something waits for it.
 
 use super::{document, observers};
 use crate::dom::Agent;
@@ -7,7 +7,7 @@ use crate::host::{TaskSource, queue_task};
 use crate::performance::now;
 use crate::report::call_and_report;
 use extsim_dom::{NodeId, Pin};
-use extsim_realm::{Call, Interface, Kept, Member, state};
+use extsim_realm::{Call, Kept, state};
 use rquickjs::{Ctx, Function, IntoJs, Result, Value};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -15,14 +15,12 @@ use std::rc::Rc;
 use std::time::Duration;
 
 const FRAME_MS: f64 = 16.0;
-const IDLE_MS: f64 = 50.0;
 
 #[derive(Default)]
 struct Frames {
     is_scheduled: Cell<bool>,
     last_id: Cell<i32>,
     callbacks: RefCell<BTreeMap<i32, Kept>>,
-    idle: RefCell<BTreeMap<i32, Kept>>,
     scrolled: RefCell<Vec<Pin>>,
 }
 
@@ -30,42 +28,17 @@ struct Frames {
 #[derive(Default)]
 struct Watchers(Vec<Box<dyn Fn() -> bool>>);
 
-pub static IDLE_DEADLINE: Interface = Interface::new("IdleDeadline").members(&[
-    Member::getter("didTimeout", |call| call.returns(false)),
-    Member::method("timeRemaining", 0, |call| call.returns((*call.this_as::<f64>()? - now(call.ctx())).max(0.0))),
-]);
-
-fn enlist(call: &Call<'_>, list: &RefCell<BTreeMap<i32, Kept>>) -> Result<i32> {
+pub fn request<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let (callback, frames) = (Kept::new(call.ctx(), call.callback(0)?), state::<Frames>(call.ctx()));
     frames.last_id.update(|it| it.wrapping_add(1));
-    list.borrow_mut().insert(frames.last_id.get(), callback);
-    Ok(frames.last_id.get())
-}
-
-pub fn request<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    let id = enlist(call, &state::<Frames>(call.ctx()).callbacks)?;
+    frames.callbacks.borrow_mut().insert(frames.last_id.get(), callback);
     schedule(call.ctx());
-    call.returns(id)
+    call.returns(frames.last_id.get())
 }
 
 pub fn cancel<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let id = call.int32(0)?;
     state::<Frames>(call.ctx()).callbacks.borrow_mut().remove(&id);
-    call.undefined()
-}
-
-pub fn request_idle<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    let id = enlist(call, &state::<Frames>(call.ctx()).idle)?;
-    queue_task(call.ctx(), TaskSource::Rendering, until_next_frame(call.ctx()), move |ctx| {
-        let callback = state::<Frames>(ctx).idle.borrow_mut().remove(&id);
-        invoke(ctx, callback, IDLE_DEADLINE.create(ctx, Rc::new(now(ctx) + IDLE_MS))?.into_value())
-    });
-    call.returns(id)
-}
-
-pub fn cancel_idle<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    let id = call.int32(0)?;
-    state::<Frames>(call.ctx()).idle.borrow_mut().remove(&id);
     call.undefined()
 }
 

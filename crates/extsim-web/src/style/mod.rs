@@ -29,7 +29,7 @@ pub(crate) static CLASSES: &[&Interface] = &[
     &observers::INTERSECTION_OBSERVER, &observers::INTERSECTION_ENTRY, &observers::RESIZE_OBSERVER, &observers::RESIZE_ENTRY,
     &rect::READ_ONLY, &rect::RECT, &rect::LIST,
     &sheets::STYLE_SHEET, &sheets::SHEET, &sheets::SHEET_LIST, &sheets::RULE_LIST, &sheets::MEDIA_LIST,
-    &window::MEDIA_QUERY_LIST, &window::SCREEN, &window::VISUAL_VIEWPORT, &frame::IDLE_DEADLINE,
+    &window::MEDIA_QUERY_LIST, &window::SCREEN, &window::VISUAL_VIEWPORT,
 ];
 
 fn document(ctx: &Ctx<'_>) -> NodeId {

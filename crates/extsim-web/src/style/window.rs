@@ -20,13 +20,11 @@ const ZERO: Native = |call| call.returns(0);
 
 const METHODS: &[(&str, u8, Native)] = &[
     ("cancelAnimationFrame", 1, frame::cancel),
-    ("cancelIdleCallback", 1, frame::cancel_idle),
     ("getComputedStyle", 1, declaration::get_computed_style),
     ("matchMedia", 1, |call| {
         Ok(MEDIA_QUERY_LIST.create(call.ctx(), Rc::new(media_queries(&call.string(0)?).join(", ")))?.into_value())
     }),
     ("requestAnimationFrame", 1, frame::request),
-    ("requestIdleCallback", 1, frame::request_idle),
     ("scroll", 0, |call| scroll(call, document(call.ctx()), false)),
     ("scrollBy", 0, |call| scroll(call, document(call.ctx()), true)),
     ("scrollTo", 0, |call| scroll(call, document(call.ctx()), false)),
