@@ -19,6 +19,8 @@ pub enum Place {
     Popup,
     SidePanel,
     Offscreen,
+    /// The hidden page of `identity.launchWebAuthFlow`.
+    SignIn,
     DevTools,
     /// Seeded outside any tab, with nothing yet to tell what shows it.
     Unknown,
@@ -31,6 +33,7 @@ impl Place {
             Place::Popup => "popup".into(),
             Place::SidePanel => "side panel".into(),
             Place::Offscreen => "offscreen".into(),
+            Place::SignIn => "sign-in".into(),
             Place::DevTools => "devtools".into(),
             Place::Unknown => "page".into(),
         }
@@ -58,6 +61,8 @@ pub(crate) struct Document {
     pub url: Url,
     pub style_sheets: Vec<StyleSheet>,
     pub is_error_page: bool,
+    /// The HTTP status that it came with.
+    pub status: u16,
     pub is_loaded: bool,
     /// The document that has its `<iframe>`, unless it was seeded.
     pub parent: Option<DocumentId>,
@@ -238,6 +243,7 @@ impl Browser {
             url: url.clone(),
             style_sheets: Vec::new(),
             is_error_page: false,
+            status: 200,
             is_loaded: false,
             parent: None,
             origin: framing.origin.clone(),

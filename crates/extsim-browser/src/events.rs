@@ -46,6 +46,10 @@ impl Listeners {
         }
     }
 
+    pub fn has_any(&self, event: &str) -> bool {
+        self.0.get(event).is_some_and(|listeners| !listeners.is_empty())
+    }
+
     fn audience(&self, event: &str, subject: &Subject) -> Vec<Option<ContextId>> {
         let listeners = self.0.get(event).into_iter().flatten();
         let mut audience: Vec<_> =

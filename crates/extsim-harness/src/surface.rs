@@ -5,6 +5,11 @@ use extsim_schema::{Kind, Member, Reply};
 use serde::Serialize;
 use serde_json::Value;
 
+/// The namespaces whose results a test configures, although the browser model simulates them. A harness has no way to
+/// seed their state, and a profile that is always empty would hide a result that the test forgot.
+const STUBS: &str = "bookmarks downloads downloadsInternal fontSettings history identity management privacy proxy \
+    readingList search sessions system topSites tts";
+
 /// One member of `chrome`, or of something under it.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -39,7 +44,11 @@ pub fn members(path: &str) -> Vec<Entry> {
 
 /// The functions that the browser model simulates.
 pub fn simulated_functions() -> Vec<&'static str> {
-    api::simulated_functions().collect()
+    api::simulated_functions().filter(|path| !is_stub(path)).collect()
+}
+
+fn is_stub(path: &str) -> bool {
+    STUBS.split_whitespace().any(|namespace| path.split('.').next() == Some(namespace))
 }
 
 fn what(member: &Member) -> Option<What> {
@@ -51,7 +60,10 @@ fn what(member: &Member) -> Option<What> {
                 Reply::Promise => "dual",
                 Reply::Callback | Reply::OptionalCallback => "callback",
             };
-            What::Function { invocation, is_simulated: api::simulates_function(member.path()) }
+            What::Function {
+                invocation,
+                is_simulated: api::simulates_function(member.path()) && !is_stub(member.path()),
+            }
         }
         Kind::Event(_) => What::Event,
         Kind::Constructor(_) => What::Class,

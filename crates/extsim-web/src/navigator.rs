@@ -12,7 +12,7 @@ const FACTS: &[Member] = &[
     Member::getter("appCodeName", |call| call.returns("Mozilla")),
     Member::getter("appName", |call| call.returns("Netscape")),
     Member::getter("appVersion", |call| call.returns(APP_VERSION)),
-    Member::getter("hardwareConcurrency", |call| call.returns(4)),
+    Member::getter("hardwareConcurrency", |call| call.returns(extsim_browser::api::PROCESSORS)),
     Member::getter("language", |call| call.returns("en-US")),
     Member::getter("languages", languages),
     Member::getter("onLine", |call| call.returns(true)),

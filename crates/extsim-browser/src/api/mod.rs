@@ -10,35 +10,50 @@
 
 mod action;
 mod alarms;
+mod bookmarks;
 mod call;
 mod commands;
 mod context_menus;
+mod downloads;
 mod extension;
+mod history;
 mod i18n;
+mod identity;
 mod images;
 mod machine;
+mod management;
 mod messaging;
 mod notifications;
 mod offscreen;
 mod omnibox;
 mod permissions;
+mod reading_list;
 mod runtime;
 mod scripting;
+mod search;
+mod sessions;
+mod settings;
 mod side_panel;
 mod storage;
+mod system;
 mod tab_groups;
 mod tabs;
+mod tts;
 mod web_navigation;
 mod windows;
+mod words;
 
 pub(crate) use alarms::too_many_alarms;
 pub(crate) use call::{Answer, Call, PendingReply, Reply};
 pub use context_menus::identify_menu_item;
+pub use downloads::{DETERMINE_FILENAME, ON_DETERMINING_FILENAME};
 pub use messaging::PendingMessage;
 pub(crate) use messaging::{BROKEN_PROMISE, NO_RECEIVER};
 pub use offscreen::{NO_OFFSCREEN_DOCUMENT, OFFSCREEN_DOCUMENT_EXISTS};
 pub use scripting::{Frame, StyleOrigin, StyleSheet, Target, TargetError};
 pub use storage::InitialStorage;
+pub use system::PROCESSORS;
+pub use tts::ON_SPEECH_EVENT;
 pub(crate) use web_navigation::passes_url_filter;
 
 use crate::frames::FrameId;
@@ -56,22 +71,34 @@ use url::Url;
 const NAMESPACES: &[&Namespace] = &[
     &action::NAMESPACE,
     &alarms::NAMESPACE,
+    &bookmarks::NAMESPACE,
     &commands::NAMESPACE,
     &context_menus::NAMESPACE,
+    &downloads::NAMESPACE,
     &extension::NAMESPACE,
+    &history::NAMESPACE,
     &i18n::NAMESPACE,
+    &identity::NAMESPACE,
     &machine::NAMESPACE,
+    &management::NAMESPACE,
     &messaging::NAMESPACE,
     &notifications::NAMESPACE,
     &offscreen::NAMESPACE,
     &omnibox::NAMESPACE,
     &permissions::NAMESPACE,
+    &reading_list::NAMESPACE,
     &runtime::NAMESPACE,
     &scripting::NAMESPACE,
+    &search::NAMESPACE,
+    &sessions::NAMESPACE,
+    &settings::NAMESPACE,
+    &settings::fonts::NAMESPACE,
     &side_panel::NAMESPACE,
     &storage::NAMESPACE,
+    &system::NAMESPACE,
     &tabs::NAMESPACE,
     &tab_groups::NAMESPACE,
+    &tts::NAMESPACE,
     &web_navigation::NAMESPACE,
     &windows::NAMESPACE,
 ];
@@ -177,6 +204,8 @@ pub(crate) enum Change {
         index: usize,
     },
     TabAttached(TabId),
+    /// The tab is about to be closed on its own, and is still in its window.
+    TabClosing(TabId),
     TabRemoved {
         tab: TabId,
         window: WindowId,
@@ -184,6 +213,8 @@ pub(crate) enum Change {
     },
     /// The window has no tab yet.
     WindowCreated(WindowId),
+    /// The window is about to be closed, and still has its tabs.
+    WindowClosing(WindowId),
     WindowRemoved {
         window: WindowId,
         kind: WindowKind,
@@ -212,6 +243,11 @@ pub fn simulates_event(name: &str) -> bool {
 /// Whether a function is answered by [`Browser::call_now`] and not by a message.
 pub fn is_synchronous(name: &str) -> bool {
     matches!(HANDLERS.get(name), Some(Handler::Sync(_)))
+}
+
+/// Chromium leaves out of an object the optional properties that have no value.
+fn drop_nulls(json: &mut Value) {
+    json.as_object_mut().into_iter().for_each(|object| object.retain(|_, value| !value.is_null()));
 }
 
 /// The state of each namespace, by its type.

@@ -10,11 +10,11 @@ use serde_json::Value;
 use url::Url;
 
 impl Browser {
-    /// Opens the popup or the side panel in a window, in place of any that is open.
-    pub(crate) fn open_view(&mut self, place: Place, window: WindowId, url: Url) {
+    /// Opens a page that is in no tab, such as the popup of a window, in place of any that is open there.
+    pub(crate) fn open_view(&mut self, place: Place, window: impl Into<Option<WindowId>>, url: Url) {
         let frame = FrameId::top(place);
         self.remove_frame(frame);
-        self.frames.by_id.insert(frame, Frame { window: Some(window), ..Frame::default() });
+        self.frames.by_id.insert(frame, Frame { window: window.into(), ..Frame::default() });
         self.start_load(frame, Load::by_browser(url, Step::Push));
     }
 

@@ -77,7 +77,7 @@ impl Browser {
         &mut self,
         frame: FrameId,
         load: &Load,
-        Arrival { url, content, sandbox, script_directives, .. }: Arrival,
+        Arrival { url, content, sandbox, script_directives, status, .. }: Arrival,
         for_good: bool,
     ) -> (DocumentId, DocumentSource) {
         let (html, is_error_page) = if let Content::Html(html) = content { (html, false) } else { ("".into(), true) };
@@ -101,6 +101,7 @@ impl Browser {
         let document = self.document_mut(id);
         (document.parent, document.parent_frame, document.window) = (parent, parent_frame, window);
         (document.origin, document.sandbox) = (framing.origin.clone(), sandbox);
+        document.status = status;
         (document.is_error_page, document.is_visible) = (is_error_page, framing.is_visible);
         document.item = match &load.item {
             Some(item) => Item { url, ..item.clone() },

@@ -53,6 +53,7 @@ pub(crate) struct Arrival {
     pub sandbox: Sandbox,
     pub script_directives: Vec<ScriptDirective>,
     pub is_redirected: bool,
+    pub status: u16,
 }
 
 impl Arrival {
@@ -65,6 +66,7 @@ impl Arrival {
             sandbox: Sandbox::default(),
             script_directives: Vec::new(),
             is_redirected: false,
+            status: 200,
         }
     }
 }
@@ -153,6 +155,7 @@ impl Browser {
                     sandbox,
                     script_directives,
                     is_redirected,
+                    status: response.status,
                     ..Arrival::of(response.url, Content::Html(html))
                 };
             }

@@ -95,6 +95,7 @@ impl Browser {
 
     /// Closes a tab, and its window if it was the last one there.
     pub(crate) fn close_tab(&mut self, id: TabId) {
+        self.announce(Change::TabClosing(id));
         let window = self.strip.tabs[&id].window;
         self.changing_selection(window, |browser, _| browser.destroy_tab(id, false));
         self.close_window_if_empty(window);

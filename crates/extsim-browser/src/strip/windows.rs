@@ -82,6 +82,7 @@ impl Browser {
     }
 
     pub(crate) fn close_window(&mut self, id: WindowId) {
+        self.announce(Change::WindowClosing(id));
         while let Some(&tab) = self.strip.windows[&id].tabs.last() {
             self.destroy_tab(tab, true);
         }

@@ -25,13 +25,13 @@ fn each_kind_of_failure_exits_1_and_the_run_goes_on() {
 
 #[test]
 fn an_unsupported_call_exits_3() {
-    let run = Project::with_worker("setTimeout(() => chrome.tts.speak('hi'))").run("ext --json").exits(3);
-    assert_eq!(run.field("unsupported", "name"), ["chrome.tts.speak"]);
+    let run = Project::with_worker("setTimeout(() => chrome.debugger.getTargets())").run("ext --json").exits(3);
+    assert_eq!(run.field("unsupported", "name"), ["chrome.debugger.getTargets"]);
 }
 
 #[test]
 fn a_failure_outweighs_an_unsupported_call() {
-    Project::with_worker("setTimeout(() => chrome.tts.speak('hi')); console.assert(false)").run("ext").exits(1);
+    Project::with_worker("setTimeout(() => chrome.debugger.getTargets()); console.assert(false)").run("ext").exits(1);
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn a_web_pages_own_error_does_not_fail_the_extension() {
 
 #[test]
 fn a_warning_does_not_fail_the_extension() {
-    let run = Project::with_worker("chrome.tts.onVoicesChanged.addListener(() => {})").run("ext --json").exits(0);
+    let run = Project::with_worker("chrome.debugger.onDetach.addListener(() => {})").run("ext --json").exits(0);
     assert_eq!(run.field("summary", "warnings"), [1]);
 }
 

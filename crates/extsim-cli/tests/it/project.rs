@@ -31,7 +31,7 @@ impl Project {
             "version": "1.0",
             "background": { "service_worker": "worker.js" },
             "content_scripts": [{ "matches": ["http://a.test/*"], "js": ["content.js"] }],
-            "permissions": ["alarms", "storage", "tts"],
+            "permissions": ["alarms", "debugger", "storage"],
             "host_permissions": ["https://api.test/*"],
         });
         let project = Project(TempDir::new().unwrap());

@@ -24,11 +24,11 @@ fn a_minified_line_is_cut_around_the_caret() {
 
 #[test]
 fn the_summary_folds_what_repeats() {
-    let source = "setInterval(() => missing(), 1000); setInterval(() => chrome.tts.speak('a'), 2000);";
+    let source = "setInterval(() => missing(), 1000); setInterval(() => chrome.debugger.getTargets(), 2000);";
     let run = Project::with_worker(source).run("ext --for 4500ms").exits(1);
     assert_eq!(run.stdout.matches(" ^\n").count(), 1);
     run.prints("4× ReferenceError: missing is not defined")
-        .prints("Not simulated\n  chrome.tts.speak")
+        .prints("Not simulated\n  chrome.debugger.getTargets")
         .prints("Failed: 4 errors, 1 unsupported feature in 4s500ms of virtual time");
 }
 

@@ -46,15 +46,21 @@ pub(super) fn forward<'js>(ctx: &Ctx<'js>, function: &'static Function, call: Ca
     }
     let (waiter, returned) = Waiter::new(ctx, function, call.callback)?;
     if api::simulates_function(name) || bindings.link.intercepts(name) {
-        let id = CallId(bindings.calls_made.replace(bindings.calls_made.get().wrapping_add(1)));
-        bindings.waiters.borrow_mut().insert(id, waiter);
-        bindings.send(Upstream::Call { id, name, args: call.args });
+        bindings.call(name, call.args, waiter);
     } else if returned.is_promise() {
         waiter.settle(ctx, Err(ApiError::Unsupported(format!("chrome.{name}"))))?;
     } else {
         return Err(unsupported(ctx, &format!("chrome.{name}")));
     }
     Ok(returned)
+}
+
+impl Bindings {
+    pub(super) fn call(&self, name: &'static str, args: Vec<Json>, waiter: Waiter) {
+        let id = CallId(self.calls_made.replace(self.calls_made.get().wrapping_add(1)));
+        self.waiters.borrow_mut().insert(id, waiter);
+        self.send(Upstream::Call { id, name, args });
+    }
 }
 
 /// Whoever waits for the result of a call. It remembers where the call was made, because the caller is long gone when
@@ -113,7 +119,7 @@ impl Waiter {
     }
 }
 
-fn run<'js>(ctx: &Ctx<'js>, function: Option<&Kept>, args: Vec<Value<'js>>) -> Result<()> {
+pub(super) fn run<'js>(ctx: &Ctx<'js>, function: Option<&Kept>, args: Vec<Value<'js>>) -> Result<()> {
     if let Some(function) = function
         && let Err(error) = function.get::<rquickjs::Function>(ctx)?.call::<_, ()>((Rest(args),))
     {

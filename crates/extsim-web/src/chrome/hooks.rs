@@ -27,6 +27,7 @@ const HOOKS: &[(&str, Hook)] = &[
     ("runtime.sendNativeMessage", messaging::send_message),
     ("tabs.connect", messaging::connect),
     ("tabs.sendMessage", messaging::send_message),
+    ("tts.speak", super::speech::speak),
 ];
 
 pub(super) fn find(name: &str) -> Option<Hook> {

@@ -9,6 +9,8 @@ mod events;
 mod hooks;
 mod messaging;
 mod objects;
+mod speech;
+mod suggestions;
 pub(crate) mod value;
 
 use std::cell::{Cell, RefCell};
@@ -16,6 +18,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use extsim_browser::api::{ON_DETERMINING_FILENAME, ON_SPEECH_EVENT};
 use extsim_browser::protocol::{ApiError, Downstream, Role, Upstream};
 use extsim_browser::{CallId, Grants};
 use extsim_package::Extension;
@@ -77,6 +80,7 @@ pub fn install(
             waiters: RefCell::default(),
             calls_made: Cell::new(0),
             menu_items: Cell::new(0),
+            speech_handlers: RefCell::default(),
             warned: RefCell::default(),
         },
     );
@@ -93,6 +97,8 @@ pub fn deliver(ctx: &Ctx<'_>, message: Downstream) -> Result<()> {
         }
         Downstream::Channel(port, notice) => messaging::deliver(ctx, port, notice),
         Downstream::Reply { id, result, .. } => calls::receive_reply(ctx, id, result),
+        Downstream::Event { name: ON_DETERMINING_FILENAME, args, .. } => suggestions::ask(ctx, &args[0]),
+        Downstream::Event { name: ON_SPEECH_EVENT, args, .. } => speech::deliver(ctx, &args[0]),
         Downstream::Event { name, args, subject } => match Emitter::find(ctx, name)? {
             Some(event) => event.dispatch(&value::all_to_js(ctx, &args)?, &subject).map(drop),
             None => Ok(()),
@@ -132,6 +138,8 @@ struct Bindings {
     waiters: RefCell<BTreeMap<CallId, Waiter>>,
     calls_made: Cell<u32>,
     menu_items: Cell<u32>,
+    /// The `onEvent` of each utterance that has not ended, by its `srcId`.
+    speech_handlers: RefCell<BTreeMap<u64, Kept>>,
     /// The events that are not simulated and have had their warning.
     warned: RefCell<BTreeSet<&'static str>>,
 }

@@ -3,7 +3,7 @@
 use crate::Scope;
 use crate::idl::{Arg, charge_bytes};
 use crate::pairs::{self, Pair, Pairs};
-use extsim_browser::net::{self, is_safelisted_request_header};
+use extsim_browser::net::{self, is_forbidden_request_header, is_safelisted_request_header};
 use extsim_realm::{Call, Interface, Member};
 use rquickjs::{Ctx, IntoJs, Result, Value};
 use std::cell::RefCell;
@@ -39,30 +39,6 @@ pub(crate) static HEADERS: Interface = Interface::new("Headers")
 
 static ITERATOR: Interface = pairs::iterator("Headers Iterator");
 
-const FORBIDDEN_IN_REQUESTS: &[&str] = &[
-    "accept-charset",
-    "accept-encoding",
-    "access-control-request-headers",
-    "access-control-request-method",
-    "connection",
-    "content-length",
-    "cookie",
-    "cookie2",
-    "date",
-    "dnt",
-    "expect",
-    "host",
-    "keep-alive",
-    "referer",
-    "set-cookie",
-    "te",
-    "trailer",
-    "transfer-encoding",
-    "upgrade",
-    "user-agent",
-    "via",
-];
-
 /// Which headers a script may write. It is not told of those that it may not, unless it may write none.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Guard {
@@ -75,13 +51,9 @@ pub(super) enum Guard {
 
 impl Guard {
     fn admits(self, name: &str, value: &str) -> bool {
-        let overrides_method = matches!(name, "x-http-method" | "x-http-method-override" | "x-method-override");
         match self {
             Guard::None | Guard::Immutable => true,
-            Guard::Request if overrides_method => !value.split(',').any(|method| is_forbidden_method(method.trim())),
-            Guard::Request => {
-                !(FORBIDDEN_IN_REQUESTS.contains(&name) || name.starts_with("proxy-") || name.starts_with("sec-"))
-            }
+            Guard::Request => !is_forbidden_request_header(name, value),
             Guard::NoCorsRequest => name != "range" && is_safelisted_request_header(name, value),
             Guard::Response => !matches!(name, "set-cookie" | "set-cookie2"),
         }
@@ -166,10 +138,6 @@ impl Pairs for Headers {
 /// Whether text is what HTTP allows as a header's name or a method.
 pub(super) fn is_token(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(c))
-}
-
-pub(super) fn is_forbidden_method(method: &str) -> bool {
-    ["CONNECT", "TRACE", "TRACK"].iter().any(|forbidden| forbidden.eq_ignore_ascii_case(method))
 }
 
 fn this(call: &Call<'_>) -> Result<Rc<Headers>> {

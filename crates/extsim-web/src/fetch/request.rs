@@ -1,11 +1,12 @@
 //! `Request`.
 
 use super::body::{self, Body, Message, SIGNAL_SLOT};
-use super::headers::{Guard, Headers, is_forbidden_method, is_token};
+use super::headers::{Guard, Headers, is_token};
 use super::resolve_url;
 use crate::Scope;
 use crate::abort::{dependent_signal, to_signal};
 use crate::idl::{Arg, Dictionary};
+use extsim_browser::net::is_forbidden_method;
 use extsim_browser::net::{self, Credentials, Mode, Redirect, RequestKind, parse_url, same_origin};
 use extsim_realm::{Call, Host, Interface, Member};
 use rquickjs::{Result, Value};

@@ -123,11 +123,23 @@ fn the_browser_hears_of_the_first_listener_and_the_last() {
 
 #[test]
 fn a_function_that_is_not_simulated_checks_its_arguments_and_then_says_so() {
-    let worker = Worker::with(&["tts"], "chrome.tts.speak('hello').catch((error) => see(error.message))");
-    assert_eq!(worker.eval("seen"), json!(["extsim does not simulate chrome.tts.speak"]));
-    assert_eq!(worker.eval("chrome.tts.stop()"), "extsim does not simulate chrome.tts.stop");
-    assert_eq!(worker.eval("chrome.tts.pause(1)"), "Error in invocation of tts.pause(): No matching signature.");
-    assert_eq!(worker.fixture.settle(), ["unsupported: chrome.tts.speak", "unsupported: chrome.tts.stop"]);
+    let worker = Worker::with(
+        &["debugger", "desktopCapture"],
+        "chrome.debugger.getTargets().catch((error) => see(error.message))",
+    );
+    assert_eq!(worker.eval("seen"), json!(["extsim does not simulate chrome.debugger.getTargets"]));
+    assert_eq!(
+        worker.eval("chrome.desktopCapture.cancelChooseDesktopMedia(1)"),
+        "extsim does not simulate chrome.desktopCapture.cancelChooseDesktopMedia"
+    );
+    assert_eq!(
+        worker.eval("chrome.debugger.getTargets(1)"),
+        "Error in invocation of debugger.getTargets(optional function callback): No matching signature."
+    );
+    assert_eq!(
+        worker.fixture.settle(),
+        ["unsupported: chrome.debugger.getTargets", "unsupported: chrome.desktopCapture.cancelChooseDesktopMedia"]
+    );
     assert!(worker.sent().is_empty());
 }
 
@@ -141,8 +153,9 @@ fn a_use_that_the_model_does_not_simulate_never_reaches_the_callback() {
 
 #[test]
 fn listening_to_an_event_that_never_comes_warns_once() {
-    let worker = Worker::with(&["tts"], "for (const it of [see, () => {}]) chrome.tts.onVoicesChanged.addListener(it)");
-    let warning = "warning: chrome.tts.onVoicesChanged is not simulated, so its listeners will never run";
+    let worker =
+        Worker::with(&["debugger"], "for (const it of [see, () => {}]) chrome.debugger.onDetach.addListener(it)");
+    let warning = "warning: chrome.debugger.onDetach is not simulated, so its listeners will never run";
     assert_eq!(worker.fixture.settle(), [warning]);
 }
 

@@ -16,7 +16,7 @@ impl Browser {
     }
 
     /// Whether the extension may know that a tab is at `url`. A tab that has not loaded anything yet has none.
-    pub(super) fn may_see(&self, url: Option<&Url>) -> bool {
+    pub(crate) fn may_see(&self, url: Option<&Url>) -> bool {
         !self.settings.policy.checks_access
             || self.grants.has_permission("tabs")
             || url.is_some_and(|url| self.is_extension_url(url) || self.grants.has_host_access(url))

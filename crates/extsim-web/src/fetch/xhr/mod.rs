@@ -3,11 +3,12 @@
 mod response;
 mod send;
 
-use super::headers::{Guard, Headers, is_forbidden_method, is_token};
+use super::headers::{Guard, Headers, is_token};
 use super::progress::{HANDLERS, ON_READY_STATE_CHANGE, ON_TIMEOUT};
 use super::request::normalized_method;
 use crate::event::{self, EVENT_TARGET};
 use crate::{Scope, dom_exception, host, surface};
+use extsim_browser::net::is_forbidden_method;
 use extsim_browser::net::{self, RequestKind, parse_url};
 use extsim_kernel::{Time, TimerId};
 use extsim_realm::{Call, Host, Interface, Member};
