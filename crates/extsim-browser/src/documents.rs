@@ -63,6 +63,8 @@ pub(crate) struct Document {
     pub is_error_page: bool,
     /// The HTTP status that it came with.
     pub status: u16,
+    /// Why it is one.
+    pub load_error: Option<String>,
     pub is_loaded: bool,
     /// The document that has its `<iframe>`, unless it was seeded.
     pub parent: Option<DocumentId>,
@@ -244,6 +246,7 @@ impl Browser {
             style_sheets: Vec::new(),
             is_error_page: false,
             status: 200,
+            load_error: None,
             is_loaded: false,
             parent: None,
             origin: framing.origin.clone(),

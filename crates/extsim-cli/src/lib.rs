@@ -10,6 +10,8 @@ mod status;
 mod terminal;
 mod urls;
 
+pub use report::timeline_text;
+
 use args::Command;
 use clap::Parser;
 use status::Status;

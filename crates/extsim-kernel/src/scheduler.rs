@@ -71,6 +71,7 @@ pub struct Scheduler<T> {
     choices: Choices,
     sequence: u64,
     last_arrival: Time,
+    last_slow_hop: Time,
     lanes: Vec<Queue<T>>,
     lanes_by_name: BTreeMap<String, Lane>,
     /// Of the lanes that are not parked.
@@ -86,6 +87,7 @@ impl<T> Scheduler<T> {
             choices,
             sequence: 0,
             last_arrival: Time::ZERO,
+            last_slow_hop: Time::ZERO,
             lanes: Vec::new(),
             lanes_by_name: BTreeMap::new(),
             heads: BTreeSet::new(),
@@ -135,6 +137,7 @@ impl<T> Scheduler<T> {
         let queue = &mut self.lanes[lane.0];
         let max = queue.max_latency.as_millis() as u64;
         let latency = self.choices.choose(Question { decision: Decision::Latency, lane: &queue.name, operation, max });
+        self.last_slow_hop = self.last_slow_hop.max(self.now + Duration::from_millis(latency));
         queue.last_arrival = queue.last_arrival.max(self.now + delay + Duration::from_millis(latency));
         let arrival = queue.last_arrival;
         self.last_arrival = self.last_arrival.max(arrival);
@@ -202,6 +205,11 @@ impl<T> Scheduler<T> {
     pub fn release(&mut self, hold: HoldId) {
         self.holds.remove(&hold);
         self.find_heads();
+    }
+
+    /// By when every hop so far has had the latency that was chosen for it. On the calm schedule it is never ahead.
+    pub fn last_slow_hop(&self) -> Time {
+        self.last_slow_hop
     }
 
     /// When the next task can run, if there is one.

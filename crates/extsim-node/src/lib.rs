@@ -10,6 +10,7 @@ pub mod cli;
 pub mod harness;
 mod harness_values;
 pub mod isolate;
+pub mod launch;
 pub mod plugin;
 pub mod scripts;
 pub mod version;

@@ -13,6 +13,7 @@ use crate::json::Document;
 use crate::locale::{self, Messages};
 use crate::manifest::{self, Manifest, References};
 use crate::problem::{Findings, LoadError, Problem};
+use crate::stamps::Stamps;
 use crate::{id, project};
 
 /// The names that begin with `_` and that Chromium itself uses.
@@ -43,9 +44,11 @@ impl Extension {
             let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
             (Files::folder(folder), None, folder.to_owned())
         } else {
+            let seen = Stamps::default();
+            seen.note(path.canonicalize().unwrap_or_else(|_| path.into()));
             let archive = Archive::open(path)?;
             let (crx_id, shown_root) = (archive.crx_id.as_deref().map(id::from_hash), path.join(&archive.top_folder));
-            (Files::archive(archive), crx_id, shown_root)
+            (Files::archive(archive, seen), crx_id, shown_root)
         };
         Self::install(files, crx_id, &shown_root)
     }

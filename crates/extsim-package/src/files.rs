@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fmt, fs};
 
 use crate::archive::Archive;
+use crate::stamps::Stamps;
 
 /// The size of the largest file that is read.
 pub(crate) const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -42,6 +43,7 @@ pub struct Files {
     source: Source,
     bytes: Mutex<BTreeMap<String, Arc<[u8]>>>,
     texts: Mutex<BTreeMap<String, Arc<str>>>,
+    seen: Stamps,
 }
 
 enum Source {
@@ -66,12 +68,13 @@ impl Files {
         Self::new(Source::Memory(files.collect()))
     }
 
-    pub(crate) fn archive(archive: Archive) -> Self {
-        Self::new(Source::Archive(archive))
+    /// `seen` has the archive's file, from before it was read.
+    pub(crate) fn archive(archive: Archive, seen: Stamps) -> Self {
+        Self { seen, ..Self::new(Source::Archive(archive)) }
     }
 
     fn new(source: Source) -> Self {
-        Self { source, bytes: Mutex::default(), texts: Mutex::default() }
+        Self { source, bytes: Mutex::default(), texts: Mutex::default(), seen: Stamps::default() }
     }
 
     /// The contents of a file.
@@ -99,9 +102,21 @@ impl Files {
         self.size(path).is_ok()
     }
 
+    /// Whether each file and folder that has been asked for is still as it was then. In doubt, it is not.
+    pub fn are_unchanged(&self) -> bool {
+        self.seen.are_current()
+    }
+
+    fn note(&self, name: &str) {
+        if let Source::Folder(root) = &self.source {
+            self.seen.note(root.join(name));
+        }
+    }
+
     /// The size of a file, found without reading it.
     pub(crate) fn size(&self, path: &str) -> Result<u64, FileError> {
         let name = normalize(path)?;
+        self.note(&name);
         let size = match &self.source {
             Source::Folder(root) => resolve(root, &name)?.metadata().ok().filter(|it| it.is_file()).map(|it| it.len()),
             Source::Archive(archive) => archive.size(&name),
@@ -113,6 +128,7 @@ impl Files {
     /// The names of the files and folders directly inside `folder`, sorted.
     pub(crate) fn list(&self, folder: &str) -> Vec<String> {
         let Ok(folder) = normalize(folder) else { return Vec::new() };
+        self.note(&folder);
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
         let child = |path: &String| Some(path.strip_prefix(&prefix)?.split('/').next()?.to_owned());
         let mut names: Vec<_> = match &self.source {

@@ -29,6 +29,7 @@ mod manifest;
 mod pattern;
 mod problem;
 mod project;
+mod stamps;
 
 pub use extension::Extension;
 pub use files::{FileError, Files};

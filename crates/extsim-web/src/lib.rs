@@ -15,6 +15,7 @@ mod crypto;
 mod dialogs;
 mod dom;
 mod encoding;
+mod evaluate;
 mod event;
 mod exception;
 mod fetch;
@@ -55,6 +56,7 @@ mod user_agent;
 mod worker;
 
 pub use browser::{Errand, deliver_notice};
+pub use evaluate::Evaluated;
 pub use exception::{dom_exception, new_dom_exception};
 pub use guest::Guest;
 pub use host::{FetchDone, GuestTask, Host, ScriptPurpose, TaskSource, TimerLabel, host, queue_task};

@@ -106,8 +106,9 @@ pub struct Hub {
 
 impl Hub {
     pub fn new(extension: Arc<Extension>, options: Options, sink: Box<dyn FnMut(Entry)>) -> Hub {
-        let Options { seed, choices, network, storage, limits, verbose, packed } = options;
+        let Options { seed, choices, network, storage, start_time, limits, verbose, packed } = options;
         let mut settings = Settings::default();
+        settings.epoch_millis = start_time;
         (settings.seed, settings.network, settings.storage) = (seed, network, storage);
         settings.is_packed = packed;
         Hub {

@@ -10,6 +10,8 @@ pub struct Options {
     pub network: Network,
     /// What `chrome.storage` holds before the extension's code first runs.
     pub storage: InitialStorage,
+    /// The date at the start, in milliseconds since 1970. The default is the start of 2026 in UTC.
+    pub start_time: f64,
     /// For each worker and each page.
     pub limits: Limits,
     /// Also report API calls, events, requests and the worker's starts and stops.
@@ -25,6 +27,7 @@ impl Default for Options {
             choices: Choices::calm(),
             network: Network::default(),
             storage: InitialStorage::default(),
+            start_time: extsim_browser::Settings::default().epoch_millis,
             limits: Limits::default(),
             verbose: false,
             packed: false,

@@ -25,6 +25,9 @@ pub(crate) trait Runner {
     fn make_way(&self, _is_cached: bool) {}
     /// Its last task otherwise.
     fn end(&self) {}
+    fn worker(&self) -> Option<extsim_web::Guest> {
+        None
+    }
     fn page(&self) -> Option<&extsim_web::Page> {
         None
     }

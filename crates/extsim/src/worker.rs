@@ -63,6 +63,10 @@ impl Runner for WorkerRunner {
         }
     }
 
+    fn worker(&self) -> Option<Guest> {
+        self.guest.clone()
+    }
+
     fn is_dead(&self) -> bool {
         self.guest.as_ref().is_none_or(Guest::is_dead)
     }

@@ -56,6 +56,11 @@ impl Alarm {
 }
 
 impl Browser {
+    /// As `alarms.getAll` gives them.
+    pub fn alarms(&self) -> Vec<serde_json::Value> {
+        self.peek::<Alarms>().into_iter().flat_map(|alarms| &alarms.list).map(|alarm| json!(alarm)).collect()
+    }
+
     /// Makes the dates of new alarms count from `date`, for an embedder whose code has a `Date` of its own.
     pub fn date_alarms_from(&mut self, date: f64) {
         self.state::<Alarms>().callers_date = Some(date);

@@ -43,6 +43,7 @@ mod web_navigation;
 mod windows;
 mod words;
 
+pub use action::ActionState;
 pub(crate) use alarms::too_many_alarms;
 pub(crate) use call::{Answer, Call, PendingReply, Reply};
 pub use context_menus::identify_menu_item;

@@ -125,3 +125,15 @@ fn check_parts(kind: &str, options: &Value) -> Result<(), ApiError> {
 fn is_given(value: &Value) -> bool {
     !value.is_null() && value != "" && *value != json!([])
 }
+
+impl Browser {
+    /// The `id` and the options of each notification on show.
+    pub fn notifications(&self) -> Vec<Value> {
+        let shown = self.peek::<Shown>().into_iter().flat_map(|shown| shown.0.clone());
+        let with_id = |(id, mut options): (String, Value)| {
+            options["id"] = id.into();
+            options
+        };
+        shown.map(with_id).collect()
+    }
+}

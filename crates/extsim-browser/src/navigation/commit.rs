@@ -36,6 +36,7 @@ impl Browser {
         }
         self.frames.by_id.entry(frame).and_modify(|frame| frame.owes_load = true);
 
+        self.document_mut(id).load_error.clone_from(&error);
         let milestone = error.map_or(Milestone::Committed(transition), Milestone::Failed);
         self.announce(Change::Navigation { document: id, milestone });
         if let (Place::Tab(tab), true) = (frame.place, frame.is_top()) {

@@ -56,3 +56,15 @@ impl Report {
         Ok(self.tally.status())
     }
 }
+
+/// The last entries of a timeline as `extsim run` prints them, without color. `extension` is the path it was loaded from.
+pub fn timeline_text(entries: &[Entry], extension: &std::path::Path, sources: extsim::Sources) -> String {
+    const MAX_ENTRIES: usize = 200;
+    let length = entries.last().map_or(Time::ZERO, |entry| entry.time) - Time::ZERO;
+    let (mut timeline, mut tally) = (Timeline::new(Places::new(extension), length), Tally::default());
+    timeline.places.sources = Some(Box::new(move |url| sources.text(url)));
+    let skipped = entries.len().saturating_sub(MAX_ENTRIES);
+    let mut text = if skipped > 0 { format!("({skipped} earlier entries)\n") } else { String::new() };
+    text.extend(entries[skipped..].iter().map(|entry| timeline.entry(entry, tally.add(&entry.event))));
+    anstream::adapter::strip_str(&text).to_string()
+}

@@ -26,8 +26,8 @@ impl Page {
     }
 
     /// As `location.href` gives it.
-    pub fn href(&self) -> String {
-        self.location().into()
+    pub fn href(&self) -> url::Url {
+        self.location()
     }
 }
 

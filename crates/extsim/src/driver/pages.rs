@@ -7,6 +7,7 @@ use extsim_browser::{Owner, Place, TabId};
 use extsim_web::{Page, PageElement};
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use url::Position::AfterPath;
 
 /// Where a page is shown. It names whatever document is there at the time.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -106,13 +107,19 @@ impl Simulation {
     /// Acts on the one element that a locator finds.
     pub fn act_on(&mut self, page: &PageId, locator: &Locator, action: &ElementAction) -> Result<(), DriverError> {
         let element = self.element(page, locator)?;
-        Ok(self.as_task_of(element.page(), || action.apply(&element))?)
+        Ok(self.as_task_of(self.owner_of(element.page()), || action.apply(&element))?)
     }
 
     /// Presses and releases a key where the page's focus is, such as `a`, `Enter` or `Control+Shift+K`.
     pub fn press(&mut self, page: &PageId, key: &str) -> Result<(), DriverError> {
         let (_, page) = self.document(page)?;
-        Ok(self.as_task_of(&page, || page.press(key))?)
+        Ok(self.as_task_of(self.owner_of(&page), || page.press(key))?)
+    }
+
+    /// Types where the page's focus is, key by key.
+    pub fn type_text(&mut self, page: &PageId, text: &str) -> Result<(), DriverError> {
+        let (_, page) = self.document(page)?;
+        Ok(self.as_task_of(self.owner_of(&page), || page.type_text(text))?)
     }
 
     pub(super) fn element(&self, page: &PageId, locator: &Locator) -> Result<PageElement, DriverError> {
@@ -125,29 +132,28 @@ impl Simulation {
     }
 
     pub(super) fn document(&self, id: &PageId) -> Result<(Owner, Page), DriverError> {
-        let wanted = match id {
-            PageId::Frame { page, id } => Some(FrameId { number: *id, ..self.document(page)?.1.frame().id() }),
-            _ => None,
-        };
-        let is_wanted = |page: &Page| match id {
-            PageId::Frame { .. } => Some(page.frame().id()) == wanted,
-            PageId::Options => {
-                let is_options =
-                    |url: crate::Url| page.url()[..url::Position::AfterPath] == url[..url::Position::AfterPath];
-                matches!(PageId::of(page.frame().id()), Some(PageId::Tab(_)))
-                    && self.options_url().is_some_and(is_options)
-            }
-            _ => PageId::of(page.frame().id()).as_ref() == Some(id),
-        };
-        self.documents()
-            .into_iter()
-            .find(|(_, page)| is_wanted(page))
-            .ok_or_else(|| DriverError::PageClosed(id.clone()))
+        let frame = self.frame_of(id);
+        let found = self.documents().into_iter().find(|(_, page)| Some(page.frame().id()) == frame);
+        found.ok_or_else(|| DriverError::PageClosed(id.clone()))
     }
 
-    pub(super) fn options_url(&self) -> Option<crate::Url> {
-        let extension = self.hub.browser.borrow().extension().clone();
-        extension.manifest().options_page.as_ref().map(|options| extension.url(&options.page))
+    pub(super) fn frame_of(&self, id: &PageId) -> Option<FrameId> {
+        Some(FrameId::top(match id {
+            PageId::Frame { page, id } => return Some(FrameId { number: *id, ..self.frame_of(page)? }),
+            PageId::Offscreen => Place::Offscreen,
+            PageId::Options => {
+                let extension = self.hub.extension();
+                let url = extension.url(&extension.manifest().options_page.as_ref()?.page);
+                Place::Tab(self.tabs().into_iter().find(|tab| tab.url[..AfterPath] == url[..AfterPath])?.id)
+            }
+            PageId::Popup => Place::Popup,
+            PageId::SidePanel => Place::SidePanel,
+            PageId::Tab(id) => Place::Tab(TabId(*id)),
+        }))
+    }
+
+    pub(super) fn owner_of(&self, page: &Page) -> Option<Owner> {
+        self.documents().into_iter().find(|it| it.1 == *page).map(|it| it.0)
     }
 
     fn documents(&self) -> Vec<(Owner, Page)> {
@@ -156,9 +162,9 @@ impl Simulation {
         pages.filter(|(_, page)| !page.is_closed()).collect()
     }
 
-    /// Runs code in a page from outside the scheduler, with all that goes before and after one of its tasks.
-    pub(super) fn as_task_of<T>(&mut self, page: &Page, work: impl FnOnce() -> T) -> T {
-        let owner = self.documents().into_iter().find(|it| it.1 == *page).map(|it| it.0);
+    /// Runs an owner's code from outside the scheduler, with all that goes before and after one of its tasks.
+    pub(super) fn as_task_of<T>(&mut self, owner: Option<Owner>, work: impl FnOnce() -> T) -> T {
+        self.hub.pace.pause();
         self.hub.pace.start_task(self.now());
         let result = work();
         if let Some(owner) = owner {

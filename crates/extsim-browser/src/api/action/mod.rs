@@ -209,3 +209,35 @@ fn check_icon_pixels(pixels: &Value) -> Result<(), ApiError> {
 fn get_user_settings(_: &mut Browser, _: &Call) -> Reply {
     Ok(json!({ "isOnToolbar": false }).into())
 }
+
+/// The toolbar button, as it looks on one tab.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ActionState {
+    pub badge_text: String,
+    /// Red, green, blue and alpha.
+    pub badge_background_color: [u8; 4],
+    pub badge_text_color: [u8; 4],
+    pub title: String,
+    /// The URL of the popup, or empty.
+    pub popup: String,
+    pub enabled: bool,
+}
+
+impl Browser {
+    /// On the active tab, if none is given.
+    pub fn action_state(&self, tab: Option<TabId>) -> ActionState {
+        let get = |property| value(self, tab.or(self.active_tab().ok()), property);
+        let text = |property| String::deserialize(get(property)).unwrap_or_default();
+        let color = |property| <[u8; 4]>::deserialize(get(property)).unwrap_or_default();
+        ActionState {
+            badge_text: text(BadgeText),
+            badge_background_color: color(BadgeBackground),
+            badge_text_color: color(BadgeTextColor),
+            title: text(Title),
+            popup: text(Popup),
+            enabled: get(Enabled) != false,
+        }
+    }
+}

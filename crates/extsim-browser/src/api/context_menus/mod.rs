@@ -194,3 +194,10 @@ fn check_patterns(item: &Value) -> Result<(), ApiError> {
         None => Ok(()),
     }
 }
+
+impl Browser {
+    /// The properties of each item, in the order they were made.
+    pub fn menu_items(&self) -> Vec<Value> {
+        self.peek::<Menu>().map_or(Vec::new(), |menu| menu.0.clone())
+    }
+}

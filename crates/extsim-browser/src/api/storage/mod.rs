@@ -172,3 +172,16 @@ fn set_access_level(browser: &mut Browser, call: &Call) -> Reply {
     area.is_open_to_all = call.arg(0)["accessLevel"] == "TRUSTED_AND_UNTRUSTED_CONTEXTS";
     Ok(Answer::NOTHING)
 }
+
+impl Browser {
+    /// All that an area holds. `None` if no area has the name.
+    pub fn stored(&self, name: &str) -> Option<Map<String, Value>> {
+        let index = Kind::ALL.iter().position(|kind| kind.name() == name)?;
+        let area = self.peek::<Areas>().map(|areas| &areas.0[index]);
+        Some(
+            area.into_iter()
+                .flat_map(|area| area.keys().filter_map(|key| Some((key.into(), area.get(key)?.clone()))))
+                .collect(),
+        )
+    }
+}

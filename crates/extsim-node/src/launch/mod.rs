@@ -1,0 +1,84 @@
+//! `launch()`. The other end is `js/src/launch/session.ts`.
+
+mod query;
+
+use crate::wire::{Failure, parse, reply};
+use extsim::driver::{Call, Driver, DriverError, LaunchOptions, Progress, Span};
+use napi_derive::napi;
+use query::Query;
+use serde_json::{Value, json};
+use std::path::PathBuf;
+
+/// A constructor could throw only an error of the wrong realm, so it is made empty and then opened.
+#[napi]
+#[derive(Default)]
+pub struct LaunchedBrowser {
+    driver: Option<Driver>,
+    /// Where the extension was loaded from, for naming its files in the timeline.
+    path: PathBuf,
+}
+
+#[napi]
+impl LaunchedBrowser {
+    #[napi(constructor, catch_unwind)]
+    pub fn new() -> LaunchedBrowser {
+        LaunchedBrowser::default()
+    }
+
+    #[napi(catch_unwind)]
+    pub fn open(&mut self, options: String) -> String {
+        reply(|| {
+            let options: LaunchOptions = read(&options)?;
+            self.driver = Some(options.open().map_err(failure)?);
+            self.path = options.extension;
+            Ok(())
+        })
+    }
+
+    #[napi(catch_unwind)]
+    pub fn start(&mut self, call: String, timeout: String) -> String {
+        reply(|| {
+            let (call, timeout): (Call, Option<Span>) = (read(&call)?, read(&timeout)?);
+            self.driver()?.start(call, timeout.map(|span| span.0)).map(progress).map_err(failure)
+        })
+    }
+
+    #[napi(catch_unwind)]
+    pub fn resume(&mut self) -> String {
+        reply(|| self.driver()?.resume().map(progress).map_err(failure))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn query(&mut self, query: String) -> String {
+        let path = self.path.clone();
+        reply(|| read::<Query>(&query)?.answer(self.driver()?, &path).map_err(failure))
+    }
+
+    /// Frees all at once, since the garbage collector cannot see how much this holds.
+    #[napi(catch_unwind)]
+    pub fn close(&mut self) -> String {
+        reply(|| self.driver.take().map_or(Ok(()), Driver::close).map_err(failure))
+    }
+}
+
+impl LaunchedBrowser {
+    fn driver(&mut self) -> Result<&mut Driver, Failure> {
+        Ok(self.driver.as_mut().ok_or("the browser is closed")?)
+    }
+}
+
+/// Through a `Value`, so that an error gives no line and column in text that the user never saw.
+fn read<T: serde::de::DeserializeOwned>(json: &str) -> Result<T, Failure> {
+    serde_json::from_value(parse(json)?).map_err(|error| Failure::new("TypeError", error))
+}
+
+fn progress(progress: Progress) -> Value {
+    match progress {
+        Progress::Done(value) => json!({ "isDone": true, "value": value }),
+        _ => json!({ "isDone": false }),
+    }
+}
+
+fn failure(error: DriverError) -> Failure {
+    Failure::new(if let DriverError::Timeout { .. } = error { "TimeoutError" } else { "Error" }, error)
+}

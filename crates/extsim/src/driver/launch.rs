@@ -1,0 +1,96 @@
+//! The options of `launch()`, and the extensions that launches share.
+
+use super::{Driver, DriverError, Result, Span};
+use crate::{Choices, Departure, Extension, InitialStorage, LoadError, Options, Shuffle, Url};
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// How many extensions a process keeps loaded.
+const MAX_LOADED: usize = 16;
+
+/// A browser's setup as data. Paths are relative to the current folder.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct LaunchOptions {
+    /// A folder, its manifest.json, a .zip or a .crx.
+    pub extension: PathBuf,
+    /// The folder to serve at each origin.
+    pub sites: BTreeMap<String, PathBuf>,
+    pub seed: u64,
+    /// Draw the schedule from the seed.
+    pub shuffle: bool,
+    /// Repeat this schedule, whatever `shuffle` says.
+    pub departures: Option<Vec<Departure>>,
+    pub storage: InitialStorage,
+    pub packed: bool,
+    /// The date at the start, in milliseconds since 1970.
+    pub start_time: Option<f64>,
+    pub timeout: Option<Span>,
+    pub allow_unsupported: Vec<String>,
+    /// Steps for each task.
+    pub max_steps: Option<u64>,
+    /// Bytes of heap for each worker and each group of pages.
+    pub max_memory: Option<usize>,
+}
+
+impl LaunchOptions {
+    /// A browser in which the extension is yet to be [installed](super::Call::Install).
+    pub fn open(&self) -> Result<Driver> {
+        self.open_with(|_| {})
+    }
+
+    /// As [`open`](LaunchOptions::open), with a last say over the options, such as their [`Choices`].
+    pub fn open_with(&self, adjust: impl FnOnce(&mut Options)) -> Result<Driver> {
+        if self.extension.as_os_str().is_empty() {
+            return Err(DriverError::invalid("the option `extension` must name the built extension's folder"));
+        }
+        let extension = load(&self.extension).map_err(DriverError::invalid)?;
+        let mut options = self.options()?;
+        adjust(&mut options);
+        let mut driver = Driver::new(extension, options);
+        driver.timeout = self.timeout.map_or(driver.timeout, |timeout| timeout.0);
+        driver.allowed_unsupported.clone_from(&self.allow_unsupported);
+        Ok(driver)
+    }
+
+    fn options(&self) -> Result<Options> {
+        let mut options =
+            Options { seed: self.seed, storage: self.storage.clone(), packed: self.packed, ..Options::default() };
+        options.choices = match &self.departures {
+            Some(departures) => Choices::replayed(departures.clone()),
+            None if self.shuffle => Choices::seeded(Shuffle::new(self.seed)),
+            None => Choices::calm(),
+        };
+        options.start_time = self.start_time.unwrap_or(options.start_time);
+        options.limits.steps = self.max_steps.unwrap_or(options.limits.steps);
+        options.limits.memory = self.max_memory.unwrap_or(options.limits.memory);
+        for (origin, folder) in &self.sites {
+            let refuse = |reason: String| DriverError::Invalid(format!("cannot serve {origin}: {reason}"));
+            let url = Url::parse(origin).map_err(|_| refuse("write an origin, such as http://a.test".into()))?;
+            options.network.add_site(&url, folder).map_err(|error| refuse(error.to_string()))?;
+        }
+        Ok(options)
+    }
+}
+
+/// Loads an extension, unless this process has it and nothing that was read of it has changed since.
+pub(super) fn load(path: &Path) -> std::result::Result<Arc<Extension>, LoadError> {
+    /// The most recently used is last.
+    static LOADED: Mutex<Vec<(PathBuf, Arc<Extension>)>> = Mutex::new(Vec::new());
+    let loaded = || LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+    let Ok(key) = path.canonicalize() else { return Extension::load(path) };
+    let kept = loaded().extract_if(.., |(other, _)| *other == key).last();
+    let extension = match kept {
+        Some((_, extension)) if extension.files().are_unchanged() => extension,
+        _ => Extension::load(path)?,
+    };
+    let mut loaded = loaded();
+    if loaded.len() >= MAX_LOADED {
+        loaded.remove(0);
+    }
+    loaded.push((key, extension.clone()));
+    Ok(extension)
+}

@@ -1,0 +1,10 @@
+// Whole-extension tests: `import { launch } from "extsim"`. The rules are in the `driver` module of the extsim crate.
+
+export { Browser, launch } from "./browser";
+export { FrameLocator, Locator } from "./locator";
+export { Page } from "./page";
+export type { Clock } from "./clock";
+export type { Keyboard } from "./page";
+export type { ServiceWorker } from "./worker";
+export type * from "./state-types";
+export type * from "./types";

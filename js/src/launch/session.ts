@@ -1,0 +1,129 @@
+// One browser's line to the addon: its queue of calls, and the loop that each runs in. The other end is
+// crates/extsim-node/src/launch.
+
+import { AsyncLocalStorage } from "node:async_hooks";
+import { native } from "../native";
+import { encode, unwrap } from "../wire";
+import type { ExtensionError, TimelineEntry } from "./state-types";
+import type { Duration } from "./types";
+
+/** Each method gives a reply for `unwrap`. */
+export interface NativeBrowser {
+  open(options: string): string;
+  start(call: string, timeout: string): string;
+  resume(): string;
+  query(query: string): string;
+  close(): string;
+}
+
+export type PageId = string | { tab: number } | { frame: { page: PageId; id: number } };
+
+/** A `Call` of the driver. */
+export type Call = { call: string } & Record<string, unknown>;
+
+type Progress<T> = { isDone: true; value: T } | { isDone: false };
+
+/** Holds the token of the handler that the running code descends from. */
+const handlers = new AsyncLocalStorage<object>();
+
+export class Session {
+  /** Answers the route or stub handler that the simulation is waiting for. Time stands still until it has. */
+  serveHandler?: () => Promise<void>;
+
+  readonly #native = new (native<{ LaunchedBrowser: new () => NativeBrowser }>().LaunchedBrowser)();
+  readonly #timeline: TimelineEntry[] = [];
+  #lastTurn: Promise<void> = Promise.resolve();
+  #runningHandler?: object;
+  /** What can still be read after the browser has closed. */
+  #remains?: { errors: ExtensionError[]; timelineText: string };
+
+  constructor(options: object) {
+    unwrap(this.#native.open(encode(options)));
+  }
+
+  get isClosed(): boolean {
+    return this.#remains !== undefined;
+  }
+
+  /** The addon's object. Throws once the browser has closed. */
+  get native(): NativeBrowser {
+    if (this.isClosed) throw new Error("the browser is closed");
+    return this.#native;
+  }
+
+  /** Does `work` after all that was asked for before it, whether or not that was awaited or failed. */
+  async inTurn<T>(work: () => T | Promise<T>): Promise<T> {
+    if (this.#runningHandler && handlers.getStore() === this.#runningHandler) {
+      throw new Error("a route or stub handler cannot drive the browser, which stands still until the handler returns");
+    }
+    const previous = this.#lastTurn;
+    let finish!: () => void;
+    this.#lastTurn = new Promise((resolve) => (finish = resolve));
+    await previous;
+    try {
+      return await work();
+    } finally {
+      finish();
+    }
+  }
+
+  /** Makes a call in its turn. Its arguments are read now. */
+  async call<T = void>(call: Call, timeout?: Duration): Promise<T> {
+    // JSON would turn these into null, which stands for the default.
+    if (timeout === Infinity || Number.isNaN(timeout)) throw new TypeError("a timeout must be finite");
+    const texts = [encode(call), encode(timeout)] as const;
+    return await this.inTurn(() => this.#run<T>(...texts));
+  }
+
+  /** Changes the simulation in its turn, and then runs what that has made ready. */
+  change<T>(work: (native: NativeBrowser) => T): Promise<T> {
+    return this.inTurn(async () => {
+      const result = work(this.native);
+      await this.#run(encode({ call: "settle" }), "null");
+      return result;
+    });
+  }
+
+  /** Reads the browser as it is now, ahead of any call that is waiting for its turn. */
+  query<T>(query: string, details?: object): T {
+    return unwrap<T>(this.native.query(encode({ query, ...details })));
+  }
+
+  errors(take: boolean): ExtensionError[] {
+    if (!this.#remains) return this.query(take ? "takeErrors" : "errors");
+    return take ? this.#remains.errors.splice(0) : [...this.#remains.errors];
+  }
+
+  timeline(): TimelineEntry[] {
+    const news = this.isClosed ? [] : this.query<TimelineEntry[]>("timeline", { from: this.#timeline.length });
+    for (const entry of news) this.#timeline.push(entry);
+    return [...this.#timeline];
+  }
+
+  timelineText(): string {
+    return this.#remains?.timelineText ?? this.query("timelineText");
+  }
+
+  close(): Promise<void> {
+    return this.inTurn(() => {
+      if (this.isClosed) return;
+      this.timeline();
+      this.#remains = { errors: this.errors(false), timelineText: this.timelineText() };
+      unwrap(this.#native.close());
+    });
+  }
+
+  async #run<T>(call: string, timeout: string): Promise<T> {
+    let progress = unwrap<Progress<T>>(this.native.start(call, timeout));
+    while (!progress.isDone) {
+      this.#runningHandler = {};
+      try {
+        await handlers.run(this.#runningHandler, this.serveHandler!);
+      } finally {
+        this.#runningHandler = undefined;
+      }
+      progress = unwrap(this.native.resume());
+    }
+    return progress.value;
+  }
+}
