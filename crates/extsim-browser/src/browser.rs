@@ -218,7 +218,7 @@ impl Browser {
         match message {
             _ if self.is_stale(from, &message) => {}
             Upstream::Call { id, name, args } => self.call(from, id, name, args),
-            Upstream::Listen { event, filter } => self.listeners.add(from, event, filter),
+            Upstream::Listen { event, filter } => self.listen(from, event, filter),
             Upstream::Unlisten { event, filter } => self.listeners.remove(from, event, filter),
             Upstream::Channel(port, request) => self.on_channel_request(from, port.channel(from), request),
             Upstream::Worker(report) => self.on_worker_report(report),

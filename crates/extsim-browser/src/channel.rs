@@ -45,7 +45,8 @@ impl PortId {
         }
     }
 
-    pub(crate) fn channel(self, holder: ContextId) -> ChannelId {
+    /// The channel that this is an end of, for the context that holds it.
+    pub fn channel(self, holder: ContextId) -> ChannelId {
         match self {
             PortId::Opened(number) => ChannelId { opener: holder, number },
             PortId::Offered(channel) => channel,

@@ -2,8 +2,9 @@
 
 use crate::protocol::{Downstream, Role, Subject};
 use crate::{Browser, ContextId, Owner};
+use extsim_kernel::{Event, HazardKind, Location};
 use serde_json::Value;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(PartialEq)]
 struct Listener {
@@ -60,7 +61,27 @@ impl Listeners {
     }
 }
 
+/// These come once, so a listener that is added afterwards was meant for the one that has passed.
+const START_UP_EVENTS: [&str; 2] = ["runtime.onInstalled", "runtime.onStartup"];
+
+/// The start-up events for which the worker had no listener.
+#[derive(Default)]
+struct Unheard(BTreeSet<&'static str>);
+
+/// The hazard of a worker that adds its first listener for an event after the event has come.
+pub fn late_listener(event: &str, location: Option<&Location>) -> Event {
+    let what = format!("chrome.{event} was lost: it came before the worker added its listener");
+    Event::hazard(HazardKind::LateListener, &what, location)
+}
+
 impl Browser {
+    pub(crate) fn listen(&mut self, from: ContextId, event: &'static str, filter: Option<Value>) {
+        if from.is_worker() && self.state::<Unheard>().0.remove(event) {
+            self.log("worker", late_listener(event, None));
+        }
+        self.listeners.add(from, event, filter);
+    }
+
     /// Sends an event to every context that listens, and wakes the worker if it is one of them.
     pub(crate) fn emit(&mut self, name: &'static str, args: Vec<Value>) {
         self.emit_to(name, args, Subject::default(), |_| true);
@@ -83,6 +104,9 @@ impl Browser {
             return;
         }
         let audience = if self.worker.is_embedder() { vec![None] } else { self.listeners.audience(name, &subject) };
+        if START_UP_EVENTS.contains(&name) && !audience.contains(&None) {
+            self.state::<Unheard>().0.insert(name);
+        }
         for page in audience {
             let event = Downstream::Event { name, args: args.clone(), subject: subject.clone() };
             match page {

@@ -35,6 +35,7 @@ pub use api::InitialStorage;
 pub use browser::{Browser, Effect, Input, Settings};
 pub use contexts::{Context, ContextKind};
 pub use documents::Place;
+pub use events::late_listener;
 pub use grants::Grants;
 pub use ids::{CallId, ContextId, DocumentId, InjectionId, Owner, TabId, WindowId};
 pub use inspect::LoadState;

@@ -186,7 +186,7 @@ impl Host for Stage {
     }
 
     fn log(&self, event: Event) {
-        self.sink.borrow_mut()(Entry { event, time: self.now(), context: "plugin".into() });
+        self.sink.borrow_mut()(Entry { event, time: self.now(), context: "plugin".into(), channel: None });
     }
 
     fn queue(&self, source: TaskSource, delay: Duration, task: GuestTask) -> TimerId {

@@ -31,7 +31,7 @@ pub use choices::{Choices, Decision, Departure, Key, Question, Strategy};
 pub use faults::{Fault, Faults};
 pub use ledger::{Ledger, Resource, ResourceKind, Ticket};
 pub use length::Length;
-pub use log::{Entry, Event, Failure, FailureKind, Level, Location};
+pub use log::{Entry, Event, Failure, FailureKind, HazardKind, Level, Location};
 pub use random::Random;
 pub use scheduler::{HoldId, Lane, MAX_RANK, Scheduler, TimerId};
 pub use shuffle::Shuffle;

@@ -11,6 +11,9 @@ pub struct Entry {
     pub time: Time,
     /// Where it happened, such as `worker`, `tab 2`, `tab 2 (isolated)` or `browser`.
     pub context: Arc<str>,
+    /// Numbers the message or port that a call, a reply or an event belongs to. Both ends have the same number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub channel: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,6 +36,19 @@ pub enum Event {
     },
     Warning {
         message: String,
+    },
+    /// Something went wrong without an error. Its JSON form is a warning with a `hazard` field.
+    #[serde(rename = "warning", skip_deserializing)]
+    Hazard {
+        #[serde(rename = "hazard")]
+        kind: HazardKind,
+        /// The same in every run where the same mistake shows.
+        message: String,
+    },
+    /// The user did the next thing in a story. Steps count from 1.
+    Step {
+        number: usize,
+        text: String,
     },
     /// A tab or frame showed a new document.
     Navigation {
@@ -57,6 +73,11 @@ pub enum Event {
         #[serde(skip_deserializing)]
         name: &'static str,
         args: Vec<Value>,
+    },
+    /// A write changed `chrome.storage`. `changes` is what `onChanged` is given.
+    Storage {
+        area: String,
+        changes: Value,
     },
     /// A network request ended, with a status or a network error.
     Request {
@@ -114,11 +135,42 @@ pub enum Event {
 }
 
 impl Event {
-    /// Whether this is only recorded on request: calls, replies, events, requests and the worker's starts and stops.
+    /// A hazard whose message is the sentence `what`, and then the place.
+    pub fn hazard(kind: HazardKind, what: &str, location: Option<&Location>) -> Event {
+        let place = location.map(|Location { url, line, column }| {
+            let path = url.strip_prefix("chrome-extension://").and_then(|rest| rest.split_once('/'));
+            format!(" ({}:{line}:{column})", path.map_or(url.as_str(), |(_, path)| path))
+        });
+        Event::Hazard { kind, message: format!("{what}{}.", place.unwrap_or_default()) }
+    }
+
+    /// Whether this is only recorded on request: calls, replies, events, requests, storage changes and the
+    /// worker's starts and stops.
     pub fn is_detail(&self) -> bool {
         use Event::*;
-        matches!(self, Call { .. } | Reply { .. } | Dispatch { .. } | Request { .. } | WorkerStart | WorkerStop { .. })
+        matches!(
+            self,
+            Storage { .. }
+                | Call { .. }
+                | Reply { .. }
+                | Dispatch { .. }
+                | Request { .. }
+                | WorkerStart
+                | WorkerStop { .. }
+        )
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum HazardKind {
+    /// A storage key was read, written by another operation, and then written by the reader.
+    LostUpdate,
+    /// An event came before the worker had added its listener.
+    LateListener,
+    /// The worker stopped while a timer was pending.
+    LostTimer,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -67,5 +67,6 @@ pub use promise::on_awaited;
 pub use report::{call_and_report, report_exception};
 pub use scope::{Policy, Scope};
 pub use strict_result::strict_result;
+pub use timers::report_lost_timers;
 pub use unsupported::{is_excused, unsupported};
 pub use worker::LifecycleEvent;

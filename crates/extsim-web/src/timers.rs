@@ -4,8 +4,8 @@ use crate::host::{TimerLabel, host};
 use crate::promise::on_awaited;
 use crate::report::{call_and_report, report_exception};
 use crate::scope::{Policy, Scope};
-use extsim_kernel::{Event, TimerId};
-use extsim_realm::{Call, Kept, run_script, state};
+use extsim_kernel::{Event, HazardKind, Location, TimerId};
+use extsim_realm::{Call, Kept, caller_location, run_script, state};
 use rquickjs::function::{Rest, This};
 use rquickjs::{Ctx, Function, Result, Value};
 use std::cell::{Cell, RefCell};
@@ -22,7 +22,7 @@ struct Timers {
     last_id: Cell<i32>,
     /// The nesting level of the timer that is running, or 0.
     nesting: Cell<u32>,
-    active: RefCell<BTreeMap<i32, TimerId>>,
+    active: RefCell<BTreeMap<i32, (TimerId, Rc<Timer>)>>,
 }
 
 struct Timer {
@@ -30,6 +30,8 @@ struct Timer {
     handler: Handler,
     delay: Duration,
     repeats: bool,
+    /// Where a service worker set it.
+    location: Option<Location>,
 }
 
 enum Handler {
@@ -49,7 +51,7 @@ pub fn set_interval<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 pub fn clear<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let id = call.int32(0)?;
     let task = state::<Timers>(call.ctx()).active.borrow_mut().remove(&id);
-    if let Some(task) = task {
+    if let Some((task, _)) = task {
         host(call.ctx()).cancel(task);
     }
     call.undefined()
@@ -58,6 +60,16 @@ pub fn clear<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 pub fn queue_microtask<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     extsim_realm::queue_microtask(call.ctx(), &call.callback(0)?)?;
     call.undefined()
+}
+
+/// Warns of each timer that is still pending, in a worker that is about to stop.
+pub fn report_lost_timers(ctx: &Ctx<'_>) -> Result<()> {
+    for (_, timer) in state::<Timers>(ctx).active.borrow().values() {
+        let what = if timer.repeats { "setInterval will not fire again" } else { "setTimeout will never fire" };
+        let what = format!("A timer was lost when the worker stopped: {what}");
+        host(ctx).log(Event::hazard(HazardKind::LostTimer, &what, timer.location.as_ref()));
+    }
+    Ok(())
 }
 
 fn start<'js>(call: &Call<'js>, repeats: bool) -> Result<Value<'js>> {
@@ -79,7 +91,8 @@ fn start<'js>(call: &Call<'js>, repeats: bool) -> Result<Value<'js>> {
     let timers = state::<Timers>(ctx);
     let id = timers.last_id.get().checked_add(1).unwrap_or(1);
     timers.last_id.set(id);
-    schedule(ctx, &timers, Rc::new(Timer { id, handler, delay, repeats }), timers.nesting.get());
+    let location = Scope::of(ctx).is_service_worker().then(|| caller_location(ctx)).flatten();
+    schedule(ctx, &timers, Rc::new(Timer { id, handler, delay, repeats, location }), timers.nesting.get());
     call.returns(id)
 }
 
@@ -99,8 +112,9 @@ fn schedule(ctx: &Ctx<'_>, timers: &Timers, timer: Rc<Timer>, outer_nesting: u32
     let is_clamped = nesting > MAX_FREE_NESTING && !is_strict(ctx);
     let delay = if is_clamped { timer.delay.max(CLAMPED_DELAY) } else { timer.delay };
     let label = TimerLabel { id, delay, repeats: timer.repeats };
-    let task = host(ctx).queue_timer(label, Box::new(move |ctx| fire(ctx, &timer, nesting)));
-    timers.active.borrow_mut().insert(id, task);
+    let due = timer.clone();
+    let task = host(ctx).queue_timer(label, Box::new(move |ctx| fire(ctx, &due, nesting)));
+    timers.active.borrow_mut().insert(id, (task, timer));
 }
 
 fn fire(ctx: &Ctx<'_>, timer: &Rc<Timer>, nesting: u32) -> Result<()> {

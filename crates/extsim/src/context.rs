@@ -8,7 +8,7 @@ use extsim_browser::{Browser, ContextId, Due, MAX_LOAD_TIME};
 use extsim_kernel::{Random, TimerId};
 use extsim_package::World;
 use extsim_realm::Dead;
-use extsim_web::chrome::{self, Link};
+use extsim_web::chrome::{self, Link, Provenance};
 use extsim_web::{FetchDone, Guest, GuestTask, Host, Scope, ScriptPurpose, TaskSource};
 use serde_json::Value;
 use std::cell::{Cell, RefCell};
@@ -43,6 +43,10 @@ impl Context {
         Rc::new(Context { hub: hub.clone(), id, role, url, place, label, random, request_count: Cell::new(0) })
     }
 
+    pub fn has_worker_timed_out(&self) -> bool {
+        self.hub.browser.borrow().has_worker_timed_out()
+    }
+
     /// Puts a scope under this context's content security policy.
     pub fn restrict(&self, scope: Scope) -> Scope {
         match self.hub.browser.borrow().script_directive(self.id) {
@@ -62,6 +66,7 @@ impl Context {
 
     /// Hands a message from the browser to the realm's `chrome` object.
     pub fn deliver(&self, guest: &Guest, message: Downstream) {
+        self.hub.lost_updates.borrow_mut().on_delivered(self.id, &message);
         match &message {
             _ if !self.hub.verbose => {}
             Downstream::Event { name, args, .. } => self.log(Event::Dispatch { name, args: args.clone() }),
@@ -70,7 +75,9 @@ impl Context {
                 result: result.as_ref().ok().and_then(|values| values.first().cloned()),
                 error: result.as_ref().err().map(ApiError::to_string),
             }),
-            Downstream::Channel(_, notice) => self.log(notice.detail()),
+            Downstream::Channel(port, notice) => {
+                self.hub.log_on_channel(&self.label, notice.detail(), port.channel(self.id))
+            }
             _ => {}
         }
         guest.run(|ctx| match message {
@@ -83,6 +90,12 @@ impl Context {
         let text = self.hub.browser.borrow_mut().read_script(self.id, &self.url, url, is_module)?;
         self.hub.sources.remember(url, &text);
         Ok(text)
+    }
+
+    /// Call the result in a later task, to make that follow the storage reads that the running task follows.
+    fn continuation(&self) -> impl FnOnce() + use<> {
+        let (hub, lineage) = (self.hub.clone(), self.hub.lost_updates.borrow_mut().lineage());
+        move || hub.lost_updates.borrow_mut().resume(&lineage)
     }
 
     /// A failure in a page's main world is the page's own, unless it is in one of the extension's files.
@@ -116,6 +129,11 @@ impl Host for Context {
 
     fn queue(&self, source: TaskSource, delay: Duration, task: GuestTask) -> TimerId {
         let lane = format!("{} {}", self.place, source.name());
+        let resume = self.continuation();
+        let task: GuestTask = Box::new(move |ctx| {
+            resume();
+            task(ctx)
+        });
         self.hub.schedule(Due::At(self.hub.now() + delay), &lane, source.name(), Task::Guest { context: self.id, task })
     }
 
@@ -138,6 +156,11 @@ impl Host for Context {
     }
 
     fn fetch(&self, request: Request, done: FetchDone) {
+        let resume = self.continuation();
+        let done: FetchDone = Box::new(move |ctx, result| {
+            resume();
+            done(ctx, result)
+        });
         // Responses keep no order among themselves, so each has its own lane.
         self.request_count.update(|count| count + 1);
         let lane = format!("{} request {}", self.label, self.request_count.get());
@@ -156,11 +179,23 @@ impl Host for Context {
 }
 
 impl Link for Context {
+    fn note_write(&self, provenance: &dyn Fn() -> Provenance) {
+        if self.hub.lost_updates.borrow().follows_a_read() {
+            let provenance = provenance();
+            self.hub.lost_updates.borrow_mut().expect_write(provenance);
+        }
+    }
+
     fn send(&self, message: Upstream) {
+        self.hub.lost_updates.borrow_mut().on_sent(self.id, &self.label, &message);
         match &message {
             _ if !self.hub.verbose => {}
             Upstream::Call { name, args, .. } => self.log(Event::Call { name, args: args.clone() }),
-            Upstream::Channel(_, request) => request.detail().into_iter().for_each(|call| self.log(call)),
+            Upstream::Channel(port, request) => {
+                if let Some(call) = request.detail() {
+                    self.hub.log_on_channel(&self.label, call, port.channel(self.id));
+                }
+            }
             _ => {}
         }
         self.hub.send(self.id, message);

@@ -1,10 +1,12 @@
 //! Joins the browser model to the scheduler. Every context reaches both through the hub, and no borrow of either is
 //! held while JavaScript runs.
 
+use crate::hazards::LostUpdates;
 use crate::pace::Pace;
 use crate::page::{Frames, Groups};
 use crate::simulation::Runner;
 use crate::{Entry, Event, Extension, Limits, Options, Sources, Time};
+use extsim_browser::channel::ChannelId;
 use extsim_browser::protocol::{Downstream, Upstream};
 use extsim_browser::{Browser, ContextId, Due, Effect, Input, Owner, Settings, WakeupId};
 use extsim_kernel::{Lane, Random, Scheduler, TimerId};
@@ -90,6 +92,7 @@ pub struct Hub {
     pub verbose: bool,
     pub sources: Sources,
     pub pace: Pace,
+    pub lost_updates: RefCell<LostUpdates>,
     pub requests: Requests,
     pub intercepts: crate::intercept::Intercepts,
     pub frames: Frames,
@@ -101,6 +104,7 @@ pub struct Hub {
     wakeups: RefCell<BTreeMap<WakeupId, TimerId>>,
     random_streams: RefCell<BTreeMap<Arc<str>, u32>>,
     warnings: RefCell<BTreeSet<(Arc<str>, String)>>,
+    channel_numbers: RefCell<BTreeMap<ChannelId, usize>>,
     sink: RefCell<Box<dyn FnMut(Entry)>>,
 }
 
@@ -118,6 +122,7 @@ impl Hub {
             verbose,
             sources: Sources::default(),
             pace: Pace::default(),
+            lost_updates: RefCell::default(),
             requests: Requests::default(),
             intercepts: Default::default(),
             frames: Frames::default(),
@@ -128,6 +133,7 @@ impl Hub {
             wakeups: RefCell::default(),
             random_streams: RefCell::default(),
             warnings: RefCell::default(),
+            channel_numbers: RefCell::default(),
             sink: RefCell::new(sink),
         }
     }
@@ -143,14 +149,21 @@ impl Hub {
 
     /// A warning is given once for each context, however often the worker starts again.
     pub fn log(&self, context: &Arc<str>, event: Event) {
-        if let Event::Warning { message } = &event
+        if let Event::Warning { message } | Event::Hazard { message, .. } = &event
             && !self.warnings.borrow_mut().insert((context.clone(), message.clone()))
         {
             return;
         }
         if self.verbose || !event.is_detail() {
-            (self.sink.borrow_mut())(Entry { event, time: self.now(), context: context.clone() });
+            (self.sink.borrow_mut())(Entry { event, time: self.now(), context: context.clone(), channel: None });
         }
+    }
+
+    /// Logs a detail that belongs to a message or a port.
+    pub fn log_on_channel(&self, context: &Arc<str>, event: Event, channel: ChannelId) {
+        let next = self.channel_numbers.borrow().len() + 1;
+        let channel = Some(*self.channel_numbers.borrow_mut().entry(channel).or_insert(next));
+        (self.sink.borrow_mut())(Entry { event, time: self.now(), context: context.clone(), channel });
     }
 
     /// `None` once the owner has closed.
@@ -249,6 +262,8 @@ impl Hub {
                 self.connections.borrow_mut().insert(owner, Connection { place: place.into(), outbound, inbound });
             }
             Effect::Send { to, message } => {
+                let losses = self.lost_updates.borrow_mut().on_answered(to, &message);
+                losses.into_iter().for_each(|(context, loss)| self.log(&context, loss));
                 if let Some(Connection { inbound, .. }) = self.connection(to.owner) {
                     self.scheduler.borrow_mut().post(inbound, message.operation(), Task::ToContext { to, message });
                 }

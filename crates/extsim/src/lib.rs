@@ -30,6 +30,7 @@
 
 mod context;
 pub mod driver;
+mod hazards;
 mod hub;
 mod intercept;
 mod options;
@@ -44,8 +45,8 @@ pub use extsim_browser::net::{
 };
 pub use extsim_browser::{InitialStorage, MenuTarget, Refusal, TabId, TabInfo, UserAction};
 pub use extsim_kernel::{
-    Choices, Decision, Departure, Entry, Event, Failure, FailureKind, Fault, Key, Length, Level, Location, Question,
-    Shuffle, Strategy, Time,
+    Choices, Decision, Departure, Entry, Event, Failure, FailureKind, Fault, HazardKind, Key, Length, Level, Location,
+    Question, Shuffle, Strategy, Time,
 };
 pub use extsim_package::{Extension, LoadError};
 pub use extsim_realm::Limits;

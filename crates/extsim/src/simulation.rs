@@ -179,6 +179,7 @@ impl Simulation {
     }
 
     fn perform(&mut self, task: Task) {
+        self.hub.lost_updates.borrow_mut().start_task();
         match task {
             _ if task.runs_code_of().is_some_and(|owner| self.hub.browser.borrow().is_retired(owner)) => {}
             Task::ToBrowser { from, message } => self.hub.tell_browser(Input::Message { from, message }),

@@ -67,6 +67,13 @@ impl Runner for WorkerRunner {
         self.guest.clone()
     }
 
+    /// Nobody expects a timer to outlast the browser or the extension's version, so only a timeout counts.
+    fn end(&self) {
+        if let Some(guest) = self.guest.as_ref().filter(|_| self.context.has_worker_timed_out()) {
+            guest.run(extsim_web::report_lost_timers);
+        }
+    }
+
     fn is_dead(&self) -> bool {
         self.guest.as_ref().is_none_or(Guest::is_dead)
     }

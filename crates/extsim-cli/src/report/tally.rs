@@ -74,7 +74,7 @@ impl Tally {
             Event::Unsupported { name, location } => {
                 verdict.repeated = self.unsupported.add(name, None, location.as_ref());
             }
-            Event::Warning { .. } => self.warnings += 1,
+            Event::Warning { .. } | Event::Hazard { .. } => self.warnings += 1,
             _ => {}
         }
         verdict

@@ -2,7 +2,7 @@
 
 use super::places::Places;
 use super::tally::Verdict;
-use crate::terminal::{CYAN, DIM, GREEN, NORMAL, RED, YELLOW, paint, plain};
+use crate::terminal::{BOLD, CYAN, DIM, GREEN, NORMAL, RED, YELLOW, paint, plain};
 use anstyle::Style;
 use extsim::{Entry, Event, Failure, FailureKind, Level, Location, Time};
 use serde_json::{Value, json};
@@ -103,13 +103,15 @@ fn describe(event: &Event, verdict: Verdict) -> (Style, &'static str, String) {
         Event::Error(failure) => (RED, "error", headline(failure)),
         Event::PageError(failure) => (YELLOW, "page error", headline(failure)),
         Event::Unsupported { name, .. } => (YELLOW, "unsupported", name.clone()),
-        Event::Warning { message } => (YELLOW, "warning", message.clone()),
+        Event::Warning { message } | Event::Hazard { message, .. } => (YELLOW, "warning", message.clone()),
+        Event::Step { number, text } => (BOLD, "step", format!("{number}. {text}")),
         Event::Navigation { url } => (NORMAL, "navigation", url.clone()),
         Event::Call { name, args } => (DIM, "call", format!("{name}({})", values(args))),
         Event::Reply { name, error: Some(error), .. } => (DIM, "reply", format!("{name} failed: {error}")),
         Event::Reply { name, result: None, .. } => (DIM, "reply", name.to_string()),
         Event::Reply { name, result, .. } => (DIM, "reply", format!("{name} -> {}", values(result.as_slice()))),
         Event::Dispatch { name, args } => (DIM, "event", format!("{name}({})", values(args))),
+        Event::Storage { area, changes } => (DIM, "storage", storage_changes(area, changes)),
         Event::Request { method, url, status, error } => {
             let outcome = error.clone().or(status.map(|status| status.to_string())).unwrap_or_default();
             (DIM, "request", format!("{method} {url} -> {outcome}"))
@@ -140,6 +142,15 @@ fn headline(Failure { kind, message, .. }: &Failure) -> String {
         _ => "",
     };
     format!("{prefix}{message}")
+}
+
+/// A line for each key, such as `local.total: 1 -> 2`.
+fn storage_changes(area: &str, changes: &Value) -> String {
+    let lines = changes.as_object().into_iter().flatten().map(|(key, change)| {
+        let show = |side| change.get(side).map_or("(none)".into(), |value| values(std::slice::from_ref(value)));
+        format!("{area}.{key}: {} -> {}", show("oldValue"), show("newValue"))
+    });
+    lines.collect::<Vec<_>>().join("\n")
 }
 
 fn values(values: &[Value]) -> String {

@@ -35,7 +35,7 @@ pub(crate) use runtime::{Context, Runtime};
 pub use stack::{Fiber, Suspender};
 pub use structure::{Snapshot, class_name, new_view};
 pub(crate) use value::{Root, blank_error, is_date, new_date, to_string};
-pub use value::{buffer_bytes, make_undetectable, write_buffer};
+pub use value::{buffer_bytes, make_undetectable, new_float, write_buffer};
 
 use rquickjs::{Ctx, Error, Result, Value, qjs};
 use std::ptr::NonNull;

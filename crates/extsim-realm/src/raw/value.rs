@@ -119,3 +119,9 @@ pub fn write_buffer(value: &Value<'_>, bytes: &[u8]) -> Option<usize> {
 pub fn make_undetectable(object: &Value<'_>) {
     unsafe { qjs::JS_SetIsHTMLDDA(ptr(object.ctx()), object.as_raw()) }
 }
+
+/// A number that QuickJS holds as a float even if it is whole. No script can tell.
+pub fn new_float(ctx: Ctx<'_>, number: f64) -> Value<'_> {
+    // SAFETY: a number owns nothing.
+    unsafe { Value::from_raw(ctx, qjs::__JS_NewFloat64(number)) }
+}

@@ -7,14 +7,15 @@ use extsim_browser::protocol::{ApiError, Upstream};
 use extsim_browser::{CallId, api};
 use extsim_kernel::{Event, Failure, FailureKind, Location};
 use extsim_realm::{Attributes, ErrorKind, Kept, caller_location, current_stack, define, define_lazy};
-use extsim_realm::{describe, new_error, throw};
+use extsim_realm::{describe, new_error, new_float, throw};
 use extsim_schema::{Call, Function, Reply};
 use rquickjs::function::Rest;
 use rquickjs::{self, Ctx, IntoJs, Object, Result, Value};
 use serde_json::{Value as Json, json};
 
 use super::objects::value_of;
-use super::value::{Guest, all_to_js, guests, refuse, to_js};
+use super::provenance::{Provenance, is_storage};
+use super::value::{Guest, all_to_js, guests, refuse, to_js, to_js_with};
 use super::{Bindings, hooks};
 use crate::unsupported::unsupported_at;
 use crate::{host, report_exception, unsupported};
@@ -31,6 +32,9 @@ pub(super) fn invoke<'js>(call: &extsim_realm::Call<'js>, function: &'static Fun
         return answer;
     }
     let checked = function.parse(&guests(call.args())).map_err(|refusal| refuse(ctx, refusal))?;
+    if let Some(copy) = checked.args.first().filter(|_| is_storage(name, ".set")) {
+        bindings.link.note_write(&|| Provenance::of(ctx, &call.arg(0), copy));
+    }
     hooks::find(name).unwrap_or(forward)(ctx, function, checked)
 }
 
@@ -128,9 +132,18 @@ pub(super) fn run<'js>(ctx: &Ctx<'js>, function: Option<&Kept>, args: Vec<Value<
     Ok(())
 }
 
-pub(super) fn receive_reply(ctx: &Ctx<'_>, id: CallId, result: std::result::Result<Vec<Json>, ApiError>) -> Result<()> {
+pub(super) fn receive_reply(
+    ctx: &Ctx<'_>,
+    id: CallId,
+    name: &str,
+    result: std::result::Result<Vec<Json>, ApiError>,
+) -> Result<()> {
     let Some(waiter) = Bindings::of(ctx)?.waiters.borrow_mut().remove(&id) else { return Ok(()) };
     match result {
+        Ok(values) if is_storage(name, ".get") => {
+            let items = values.iter().map(|items| to_js_with(ctx, items, new_float));
+            waiter.settle(ctx, Ok(items.collect::<Result<_>>()?))
+        }
         Ok(values) => waiter.settle(ctx, Ok(all_to_js(ctx, &values)?)),
         Err(error) => waiter.settle(ctx, Err(error)),
     }

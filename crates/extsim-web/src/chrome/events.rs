@@ -1,13 +1,13 @@
 //! Event objects, such as `chrome.tabs.onCreated` and a port's `onMessage`.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use extsim_browser::api;
 use extsim_browser::protocol::{Subject, Upstream};
+use extsim_browser::{api, late_listener};
 use extsim_kernel::Event as Logged;
-use extsim_realm::{Attributes, Call, Host, Interface, charge, define, own_value, to_string};
+use extsim_realm::{Attributes, Call, Host, Interface, caller_location, charge, define, own_value, to_string};
 use extsim_schema::Event;
 use rquickjs::function::Rest;
 use rquickjs::{Ctx, Function, Object, Result, Value};
@@ -16,7 +16,7 @@ use serde_json::Value as Json;
 use super::Bindings;
 use super::objects::{illegal_invocation, value_of};
 use super::value::{guests, refuse};
-use crate::{host, report_exception};
+use crate::{Scope, host, report_exception};
 
 const METHODS: [(&str, extsim_realm::Native); 5] = [
     ("addListener", add_listener),
@@ -38,6 +38,16 @@ struct State {
     schema: &'static Event,
     /// The filter of each listener. The listener itself is in the slot with the same index, so that it is traced.
     filters: RefCell<Vec<Option<Json>>>,
+    history: Cell<History>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum History {
+    #[default]
+    Unused,
+    /// It has come, and has never had a listener.
+    Missed,
+    Listened,
 }
 
 /// An event object.
@@ -59,7 +69,7 @@ impl<'js> Emitter<'js> {
     }
 
     fn new(ctx: &Ctx<'js>, name: Option<&'static str>, schema: &'static Event) -> Result<Self> {
-        let state = Rc::new(State { name, schema, filters: RefCell::default() });
+        let state = Rc::new(State { name, schema, filters: RefCell::default(), history: Cell::default() });
         let (host, prototype) = (EVENT.create(ctx, state.clone())?, EVENT.prototype(ctx)?);
         // In Chromium they are the object's own, so `Object.keys` and spreading find them.
         for (name, method) in METHODS.iter().filter_map(|(name, _)| Some((name, own_value(&prototype, name)?))) {
@@ -86,6 +96,13 @@ impl<'js> Emitter<'js> {
 
     pub fn has_listeners(&self) -> bool {
         !self.state.filters.borrow().is_empty()
+    }
+
+    /// The browser has sent this event.
+    pub fn note_arrival(&self) {
+        if self.state.history.get() == History::Unused {
+            self.state.history.set(History::Missed);
+        }
     }
 
     /// Calls each listener whose filter the subject passes, and gives what they return. One that throws is reported,
@@ -143,6 +160,12 @@ fn add_listener<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     this.host.set_slot(filters.len(), listener);
     filters.push(filter.clone());
     drop(filters);
+    // A page that is still loading misses broadcasts as a matter of course. The worker was woken for what it missed.
+    if this.state.history.replace(History::Listened) == History::Missed
+        && let Some(event) = this.state.name.filter(|_| Scope::of(ctx).is_service_worker())
+    {
+        host(ctx).log(late_listener(event, caller_location(ctx).as_ref()));
+    }
     match this.state.name {
         Some(event) if is_first && api::simulates_event(event) => bindings.send(Upstream::Listen { event, filter }),
         Some(event) if is_first && bindings.warned.borrow_mut().insert(event) => {

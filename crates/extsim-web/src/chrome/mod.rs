@@ -9,6 +9,7 @@ mod events;
 mod hooks;
 mod messaging;
 mod objects;
+mod provenance;
 mod speech;
 mod suggestions;
 pub(crate) mod value;
@@ -30,11 +31,14 @@ use serde_json::Value as Json;
 
 use calls::Waiter;
 use events::Emitter;
+pub use provenance::Provenance;
 
 /// One context's connection to the browser.
 pub trait Link {
     /// Sends a message, which arrives in a later task.
     fn send(&self, message: Upstream);
+    /// Comes just before a `storage.set` is sent. Finding its provenance takes time, so it is done on request.
+    fn note_write(&self, _provenance: &dyn Fn() -> Provenance) {}
     /// Answers a function that is synchronous in Chromium, as `Browser::call_now` does.
     fn call_now(&self, name: &'static str, args: Vec<Json>) -> std::result::Result<Option<Json>, ApiError>;
     /// Whether a test takes the next call of this function, so that it need not be simulated.
@@ -96,10 +100,10 @@ pub fn deliver(ctx: &Ctx<'_>, message: Downstream) -> Result<()> {
             Ok(())
         }
         Downstream::Channel(port, notice) => messaging::deliver(ctx, port, notice),
-        Downstream::Reply { id, result, .. } => calls::receive_reply(ctx, id, result),
+        Downstream::Reply { id, name, result } => calls::receive_reply(ctx, id, name, result),
         Downstream::Event { name: ON_DETERMINING_FILENAME, args, .. } => suggestions::ask(ctx, &args[0]),
         Downstream::Event { name: ON_SPEECH_EVENT, args, .. } => speech::deliver(ctx, &args[0]),
-        Downstream::Event { name, args, subject } => match Emitter::find(ctx, name)? {
+        Downstream::Event { name, args, subject } => match Emitter::find(ctx, name)?.inspect(Emitter::note_arrival) {
             Some(event) => event.dispatch(&value::all_to_js(ctx, &args)?, &subject).map(drop),
             None => Ok(()),
         },

@@ -129,22 +129,33 @@ pub(crate) fn refuse(ctx: &Ctx<'_>, refusal: Refusal<Error>) -> Error {
 
 /// A model's value as a new JavaScript one. Binary data becomes an `ArrayBuffer`.
 pub(crate) fn to_js<'js>(ctx: &Ctx<'js>, json: &Json) -> Result<Value<'js>> {
+    to_js_with(ctx, json, Value::new_number)
+}
+
+/// As [`to_js`], with a way to make numbers.
+pub(super) fn to_js_with<'js>(
+    ctx: &Ctx<'js>,
+    json: &Json,
+    number: fn(Ctx<'js>, f64) -> Value<'js>,
+) -> Result<Value<'js>> {
     if let Some(bytes) = binary::from_value(json) {
         return Ok(ArrayBuffer::new_copy(ctx.clone(), bytes)?.into_value());
     }
     match json {
         Json::Null => Ok(Value::new_null(ctx.clone())),
         Json::Bool(flag) => flag.into_js(ctx),
-        Json::Number(number) => number.as_f64().into_js(ctx),
+        Json::Number(value) => value.as_f64().map(|value| number(ctx.clone(), value)).into_js(ctx),
         Json::String(text) => text.as_str().into_js(ctx),
         Json::Array(items) => {
             let array = Array::new(ctx.clone())?;
-            items.iter().enumerate().try_for_each(|(index, item)| array.set(index, to_js(ctx, item)?))?;
+            items.iter().enumerate().try_for_each(|(index, item)| array.set(index, to_js_with(ctx, item, number)?))?;
             Ok(array.into_value())
         }
         Json::Object(fields) => {
             let object = Object::new(ctx.clone())?;
-            fields.iter().try_for_each(|(key, field)| define(&object, key, to_js(ctx, field)?, Attributes::PLAIN))?;
+            fields.iter().try_for_each(|(key, field)| {
+                define(&object, key, to_js_with(ctx, field, number)?, Attributes::PLAIN)
+            })?;
             Ok(object.into_value())
         }
     }

@@ -1,4 +1,5 @@
 mod frames;
+mod hazards;
 mod lifecycle;
 mod locators;
 mod messaging;

@@ -8,6 +8,7 @@ use super::{Answer, Call, Change, Handler, Namespace, Reply};
 use crate::Browser;
 use crate::protocol::{ApiError, Role, Subject};
 use area::{Area, Changes, Kind};
+use extsim_kernel::Event;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -92,6 +93,7 @@ fn write(browser: &mut Browser, call: &Call, apply: impl FnOnce(&mut Area) -> Re
     if !changes.is_empty() {
         let (kind, is_open_to_all) = (area.kind, area.is_open_to_all);
         let changes: Value = changes.into_iter().collect();
+        browser.log("browser", Event::Storage { area: kind.name().into(), changes: changes.clone() });
         let may_hear = |role: Role| is_open_to_all || role.is_trusted();
         browser.emit_to(kind.event(), vec![changes.clone()], Subject::default(), may_hear);
         browser.emit_to("storage.onChanged", vec![changes, kind.name().into()], Subject::default(), may_hear);

@@ -34,7 +34,8 @@ struct Channels {
 pub(super) fn deliver(ctx: &Ctx<'_>, id: PortId, notice: Notice) -> Result<()> {
     match notice {
         Notice::Offer { event, sender, purpose } => {
-            let Some(event) = Emitter::find(ctx, event)?.filter(Emitter::has_listeners) else {
+            let Some(event) = Emitter::find(ctx, event)?.inspect(Emitter::note_arrival).filter(Emitter::has_listeners)
+            else {
                 return request(ctx, id, Request::Leave);
             };
             request(ctx, id, Request::Accept)?;
