@@ -61,6 +61,10 @@ pub struct RunArgs {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(short, hide_possible_values = true)]
     pub verbose: Option<bool>,
+
+    /// Also draw the run as a timeline, in one self-contained page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
 }
 
 /// What every command that simulates an extension takes.

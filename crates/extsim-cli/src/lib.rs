@@ -2,6 +2,8 @@
 
 mod args;
 mod config;
+mod files;
+mod html;
 mod plugin;
 mod report;
 mod run;

@@ -4,7 +4,7 @@ use crate::args::{RunArgs, SimulationArgs};
 use crate::report::Report;
 use crate::settings::Settings;
 use crate::status::Status;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use extsim::{Extension, Simulation};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -31,5 +31,5 @@ pub fn run(args: SimulationArgs, run: RunArgs) -> Result<Status> {
     }
     simulation.run_for(settings.length.saturating_sub(simulation.now() - start));
 
-    report.borrow_mut().finish(simulation.now()).context("cannot write the output")
+    report.borrow_mut().finish(simulation.now())
 }

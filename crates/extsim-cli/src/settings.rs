@@ -22,6 +22,7 @@ pub struct Settings {
     pub json: bool,
     pub accept: Vec<String>,
     pub verbose: bool,
+    pub html: Option<PathBuf>,
     network: Network,
     storage: InitialStorage,
 }
@@ -60,6 +61,7 @@ impl Settings {
             shuffle: run.shuffle.unwrap_or(config.shuffle),
             json: args.json.unwrap_or(config.json),
             verbose: run.verbose.unwrap_or(config.verbose),
+            html: run.html,
             accept: config.accept.into_iter().map(|accepted| accepted.0).collect(),
             storage: config.storage,
             network,
@@ -67,12 +69,16 @@ impl Settings {
         })
     }
 
+    pub fn needs_details(&self) -> bool {
+        self.verbose || self.html.is_some()
+    }
+
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         options.seed = self.seed;
         options.choices = if self.shuffle { Choices::seeded(Shuffle::new(self.seed)) } else { Choices::calm() };
         options.network = self.network.clone();
-        options.verbose = self.verbose;
+        options.verbose = self.needs_details();
         options.storage = self.storage.clone();
         options
     }

@@ -105,7 +105,7 @@ pub fn run(mut args: SimulationArgs, run: RunArgs) -> Result<Status> {
     ensure!(linger.as_millis() <= MAX_LINGER_MS.into(), "--for is at most 24d for a plugin");
     let mut settings = Settings::resolve(args, run)?;
     (settings.length, settings.shuffle) = (linger, false);
-    (plan.seed, plan.verbose, plan.linger_ms) = (settings.seed, settings.verbose, linger.as_millis() as u64);
+    (plan.seed, plan.verbose, plan.linger_ms) = (settings.seed, settings.needs_details(), linger.as_millis() as u64);
 
     let report = Rc::new(RefCell::new(Report::new(&settings)));
     // A plugin that fails to load has no name, and goes by its path.
@@ -124,5 +124,5 @@ pub fn run(mut args: SimulationArgs, run: RunArgs) -> Result<Status> {
         sink.borrow_mut().add(&entry);
     };
     let end = plan.run(&program, move |name| loaded(Some(name)), sink)?;
-    report.borrow_mut().finish(end).context("cannot write the output")
+    report.borrow_mut().finish(end)
 }

@@ -7,31 +7,46 @@ mod summary;
 mod tally;
 mod timeline;
 
+use crate::html::Page;
 use crate::settings::Settings;
 use crate::status::Status;
 use crate::terminal::{self, Output};
+use anyhow::{Context, Result};
 use extsim::{Entry, Time};
-use places::{Places, Sources};
-use std::io;
+pub use places::Places;
+use places::Sources;
+use std::path::PathBuf;
 use tally::Tally;
 use timeline::Timeline;
+pub use timeline::{clock, headline, words};
 
 pub struct Report {
     output: Output,
     tally: Tally,
-    /// Absent when the output is JSON.
-    timeline: Option<Timeline>,
+    timeline: Timeline,
+    is_json: bool,
+    is_verbose: bool,
+    page: Option<(PathBuf, Page)>,
 }
 
 impl Report {
     pub fn new(settings: &Settings) -> Report {
-        let timeline = (!settings.json).then(|| Timeline::new(Places::new(&settings.path), settings.length));
-        Report { output: Output::new(), tally: Tally::new(&settings.accept), timeline }
+        Report {
+            output: Output::new(),
+            tally: Tally::new(&settings.accept),
+            timeline: Timeline::new(Places::new(&settings.path), settings.length),
+            is_json: settings.json,
+            is_verbose: settings.verbose,
+            page: settings.html.clone().map(|file| (file, Page::default())),
+        }
     }
 
     pub fn start(&mut self, title: &str, settings: &Settings, sources: Sources) {
-        if let Some(timeline) = &mut self.timeline {
-            timeline.places.sources = Some(sources);
+        self.timeline.places.sources = Some(sources);
+        if let Some((_, page)) = &mut self.page {
+            page.title = title.into();
+        }
+        if !self.is_json {
             self.output.print(&summary::heading(title, settings));
         } else if let Some(file) = &settings.config_file {
             // Not among the JSON lines, which must not depend on where the files are.
@@ -41,19 +56,22 @@ impl Report {
 
     pub fn add(&mut self, entry: &Entry) {
         let verdict = self.tally.add(&entry.event);
-        self.output.print(&match &self.timeline {
-            Some(timeline) => timeline.entry(entry, verdict),
-            None => json::entry(entry, verdict),
-        });
+        if let Some((_, page)) = &mut self.page {
+            page.add(entry.clone(), verdict.accepted);
+        }
+        if self.is_verbose || !entry.event.is_detail() {
+            self.output.print(&if self.is_json { json::entry(entry, verdict) } else { self.timeline.entry(entry, verdict) });
+        }
     }
 
-    pub fn finish(&mut self, end: Time) -> io::Result<Status> {
-        self.output.print(&match &self.timeline {
-            Some(timeline) => summary::closing(&self.tally, &timeline.places, end),
-            None => json::summary(&self.tally, end),
-        });
-        self.output.finish()?;
-        Ok(self.tally.status())
+    pub fn finish(&mut self, end: Time) -> Result<Status> {
+        let (tally, places) = (&self.tally, &self.timeline.places);
+        self.output.print(&if self.is_json { json::summary(tally, end) } else { summary::closing(tally, places, end) });
+        self.output.finish().context("cannot write the output")?;
+        if let Some((file, page)) = &self.page {
+            page.save(file, places)?;
+        }
+        Ok(tally.status())
     }
 }
 

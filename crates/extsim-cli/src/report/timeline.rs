@@ -30,7 +30,7 @@ impl Timeline {
         let text_style = if entry.event.is_detail() { DIM } else { NORMAL };
         let mut lines = text.lines().map(|line| paint(text_style, plain(line)));
 
-        let time = self.clock(entry.time);
+        let time = clock(entry.time, self.length);
         let mut output = format!(
             "{}  {}  {}  {}\n",
             paint(DIM, &time),
@@ -47,21 +47,6 @@ impl Timeline {
             output += &format!("{:indent$}{line}\n", "", indent = time.len() + 4);
         }
         output
-    }
-
-    fn clock(&self, time: Time) -> String {
-        const HOUR: u64 = 3_600_000;
-        const DAY: u64 = 24 * HOUR;
-        let now = time.as_millis();
-        let longest = now.max(self.length);
-        let mut clock = format!("{:02}:{:02}.{:03}", now / 60_000 % 60, now / 1000 % 60, now % 1000);
-        if longest >= HOUR {
-            clock = format!("{:02}:{clock}", now / HOUR % 24);
-        }
-        if longest >= DAY {
-            clock = format!("{:digits$}d {clock}", now / DAY, digits = (longest / DAY).to_string().len());
-        }
-        clock
     }
 
     /// Where a failure happened. The source and the stack are shown only the first time.
@@ -85,6 +70,28 @@ impl Timeline {
             _ => Vec::new(),
         }
     }
+}
+
+/// Shows hours and days only if a run of `length` milliseconds has them.
+    pub fn clock(time: Time, length: u64) -> String {
+        const HOUR: u64 = 3_600_000;
+        const DAY: u64 = 24 * HOUR;
+        let now = time.as_millis();
+        let longest = now.max(length);
+        let mut clock = format!("{:02}:{:02}.{:03}", now / 60_000 % 60, now / 1000 % 60, now % 1000);
+        if longest >= HOUR {
+            clock = format!("{:02}:{clock}", now / HOUR % 24);
+        }
+        if longest >= DAY {
+            clock = format!("{:digits$}d {clock}", now / DAY, digits = (longest / DAY).to_string().len());
+        }
+        clock
+    }
+
+/// An event's label and text, with no colours.
+pub fn words(event: &Event, accepted: bool) -> (&'static str, String) {
+    let (_, label, text) = describe(event, Verdict { accepted, repeated: false });
+    (label, text)
 }
 
 fn describe(event: &Event, verdict: Verdict) -> (Style, &'static str, String) {
@@ -135,7 +142,7 @@ fn describe(event: &Event, verdict: Verdict) -> (Style, &'static str, String) {
 }
 
 /// The message, introduced as Chromium's console introduces it.
-fn headline(Failure { kind, message, .. }: &Failure) -> String {
+pub fn headline(Failure { kind, message, .. }: &Failure) -> String {
     let prefix = match kind {
         FailureKind::UncaughtException => "Uncaught ",
         FailureKind::UnhandledRejection => "Uncaught (in promise) ",

@@ -4,6 +4,7 @@ mod config;
 mod conformance;
 mod determinism;
 mod exit_status;
+mod html;
 mod inputs;
 mod limits;
 mod options;
