@@ -24,7 +24,7 @@ const CALLS: &[&str] = &[
     "registerCommand", "registerDiagnosticsProvider", "registerLanguageProvider", "workspace.readFile",
     "workspace.listFiles", "workspace.writeFile", "backends.invoke", "settings.read", "settings.subscribe",
     "secrets.withSecret", "job.reportProgress", "job.log", "job.invokeBackend", "job.addArtifact",
-    "job.addBinaryArtifact",
+    "job.addBinaryArtifact", "command", "diagnostics", "activation",
 ];
 
 /// What to do with a plugin. A run changes neither the plan nor any file, so a plan can be run again and again.
@@ -54,13 +54,27 @@ pub struct Plan {
     pub verbose: bool,
 }
 
-/// What the story reports.
+/// How far a run has come.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum News {
+    /// `title` is the plugin's name and version.
+    Loaded { title: String },
+    /// The first activation of a story has succeeded. The commands are as `listCommands` gives them.
+    Activated { commands: Vec<Value>, permissions: Vec<String> },
+    /// The story's next step has begun.
+    Began,
+    /// The story's next step does not apply.
+    Skipped { reason: String },
+    /// The story is over, and the plugin is about to be deactivated.
+    Closing,
+}
+
+/// What `drive.js` reports.
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "camelCase")]
 enum Said {
-    Loaded {
-        title: String,
-    },
     Ended {
         refusal: Option<String>,
     },
@@ -75,6 +89,8 @@ enum Said {
         error: Option<String>,
     },
     #[serde(untagged)]
+    News(News),
+    #[serde(untagged)]
     Event(Event),
 }
 
@@ -83,7 +99,7 @@ type Listener<T> = RefCell<Box<dyn FnMut(T)>>;
 struct Stage {
     scheduler: RefCell<Scheduler<GuestTask>>,
     random: RefCell<Random>,
-    loaded: Listener<String>,
+    news: Listener<(Time, News)>,
     sink: Listener<Entry>,
     outcome: RefCell<Option<Result<(), BadInput>>>,
 }
@@ -93,13 +109,30 @@ impl Plan {
     pub fn run(
         &self,
         program: &Program,
-        loaded: impl FnMut(String) + 'static,
+        mut loaded: impl FnMut(String) + 'static,
+        sink: impl FnMut(Entry) + 'static,
+    ) -> Result<Time, BadInput> {
+        let news = move |(_, news)| {
+            if let News::Loaded { title } = news {
+                loaded(title);
+            }
+        };
+        self.perform(program, None, news, sink)
+    }
+
+    /// As [`Plan::run`]. With a `story`, its steps take the place of the commands and the diagnostics, and only a crash,
+    /// a hang or a leak is an error. `js/src/plugin/isolate/drive-story.js` reads the steps.
+    pub fn perform(
+        &self,
+        program: &Program,
+        story: Option<&Value>,
+        news: impl FnMut((Time, News)) + 'static,
         sink: impl FnMut(Entry) + 'static,
     ) -> Result<Time, BadInput> {
         let stage = Rc::new(Stage {
             scheduler: RefCell::new(Scheduler::new(Choices::calm())),
             random: RefCell::new(Random::new(self.seed, "host")),
-            loaded: RefCell::new(Box::new(loaded)),
+            news: RefCell::new(Box::new(news)),
             sink: RefCell::new(Box::new(sink)),
             outcome: RefCell::default(),
         });
@@ -108,7 +141,11 @@ impl Plan {
         let Layer { guest, main } =
             Layer::new(&engine, stage.clone(), Policy::Harness, program.loader(), "isolate/drive.js")
                 .expect("the host has no limits");
-        guest.run(|ctx| main.get::<Function>(ctx)?.call::<_, ()>((self.natives(ctx, program, &stage)?,)));
+        guest.run(|ctx| {
+            let natives = self.natives(ctx, program, &stage)?;
+            natives.set("story", story.map(|steps| ctx.json_parse(steps.to_string())).transpose()?)?;
+            main.get::<Function>(ctx)?.call::<_, ()>((natives,))
+        });
         while stage.outcome.borrow().is_none()
             && let Some(task) = stage.next_task()
         {
@@ -161,7 +198,7 @@ impl Stage {
     fn hear(&self, said: Said) {
         let known = |name: String| CALLS.iter().copied().find(|known| *known == name).unwrap_or("call");
         self.log(match said {
-            Said::Loaded { title } => return self.loaded.borrow_mut()(title),
+            Said::News(news) => return self.news.borrow_mut()((self.now(), news)),
             Said::Ended { refusal } => {
                 return drop(self.outcome.replace(Some(refusal.map(BadInput).map_or(Ok(()), Err))));
             }

@@ -26,7 +26,7 @@ mod layer;
 mod program;
 mod world;
 
-pub use driver::Plan;
+pub use driver::{News, Plan};
 pub use extsim_plugin::constants::{JOB_LIMITS, PERMISSIONS, TEST_LIMITS};
 pub use extsim_plugin::data::names::portable_path_problem;
 pub use extsim_realm::Limits;

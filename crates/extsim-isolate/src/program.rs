@@ -3,11 +3,10 @@
 use crate::layer;
 use extsim_realm::{ModuleKind, ModuleLoader};
 use oxc_resolver::{ResolveError, ResolveOptions, Resolver};
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use url::Url;
 
 /// Something is wrong with what the user gave, and not with how the plugin behaved.
@@ -17,14 +16,14 @@ pub struct BadInput(pub(crate) String);
 
 /// A plugin's entry module and its imports. Each file is read once, so every isolate runs the same code.
 #[derive(Clone)]
-pub struct Program(Rc<Modules>);
+pub struct Program(Arc<Modules>);
 
 struct Modules {
     entry: String,
     resolver: Resolver,
     /// By specifier and referrer.
-    resolved: RefCell<BTreeMap<(String, String), String>>,
-    texts: RefCell<BTreeMap<String, Arc<str>>>,
+    resolved: Mutex<BTreeMap<(String, String), String>>,
+    texts: Mutex<BTreeMap<String, Arc<str>>>,
 }
 
 impl Program {
@@ -42,13 +41,13 @@ impl Program {
             ..ResolveOptions::default()
         });
         let (entry, text) = (url_of(&file), read(&file).map_err(refuse)?);
-        let texts = RefCell::new(BTreeMap::from([(entry.clone(), text)]));
-        Ok(Program(Rc::new(Modules { entry, resolver, resolved: RefCell::default(), texts })))
+        let texts = Mutex::new(BTreeMap::from([(entry.clone(), text)]));
+        Ok(Program(Arc::new(Modules { entry, resolver, resolved: Mutex::default(), texts })))
     }
 
     /// The text of a module that has been loaded, by its URL.
     pub fn text(&self, url: &str) -> Option<Arc<str>> {
-        self.0.texts.borrow().get(url).cloned()
+        lock(&self.0.texts).get(url).cloned()
     }
 
     /// The URL of the entry module.
@@ -57,7 +56,7 @@ impl Program {
     }
 
     pub(crate) fn loader(&self) -> Rc<dyn ModuleLoader> {
-        self.0.clone()
+        Rc::new(self.clone())
     }
 }
 
@@ -81,23 +80,23 @@ impl Modules {
             Err(error) => return Err(error.to_string()),
         };
         let url = url_of(&file);
-        if !self.texts.borrow().contains_key(&url) {
-            self.texts.borrow_mut().insert(url.clone(), read(&file)?);
+        if !lock(&self.texts).contains_key(&url) {
+            lock(&self.texts).insert(url.clone(), read(&file)?);
         }
         Ok(url)
     }
 }
 
-impl ModuleLoader for Modules {
+impl ModuleLoader for Program {
     fn resolve(&self, specifier: &str, referrer: &str) -> Result<String, String> {
         let key = (specifier.to_owned(), referrer.to_owned());
-        let known = self.resolved.borrow().get(&key).cloned();
+        let known = lock(&self.0.resolved).get(&key).cloned();
         let url = known.map(Ok).or_else(|| layer::resolve(specifier, referrer));
-        let url = url.unwrap_or_else(|| self.find(specifier, referrer)).map_err(|reason| {
+        let url = url.unwrap_or_else(|| self.0.find(specifier, referrer)).map_err(|reason| {
             let importer = path_of(referrer).unwrap_or_else(|| referrer.into());
             format!("Cannot import {specifier:?} from {}: {reason}", importer.file_name().unwrap_or_default().display())
         })?;
-        self.resolved.borrow_mut().insert(key, url.clone());
+        lock(&self.0.resolved).insert(key, url.clone());
         Ok(url)
     }
 
@@ -105,9 +104,13 @@ impl ModuleLoader for Modules {
         if url.ends_with(".json") && kind != ModuleKind::Json {
             return Err(format!("{url} is JSON, so import it with {{ type: \"json\" }}"));
         }
-        let text = layer::source(url).map(String::from).or_else(|| Some(self.texts.borrow().get(url)?.to_string()));
+        let text = layer::source(url).map(String::from).or_else(|| Some(lock(&self.0.texts).get(url)?.to_string()));
         text.ok_or_else(|| format!("There is no module {url}"))
     }
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn url_of(file: &Path) -> String {

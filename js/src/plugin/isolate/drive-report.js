@@ -2,8 +2,9 @@
 
 import { PluginSdkError } from "../core/errors.js";
 import { ignore, limitErrors } from "../core/model.js";
+import { describeTimer } from "./plugin.js";
 
-/** @import { Failure } from "./types.js" */
+/** @import { Failure, Timer } from "./types.js" */
 
 /** What a missing port's error names, and the option that mounts it. */
 const PORT_HINTS = /** @type {const} */ ([
@@ -18,6 +19,12 @@ export class Reporter {
   #death;
   /** @type {readonly string[]} */
   #ungranted = [];
+  /** Whether the plugin is at work as it is deactivated. */
+  cutsWorkShort = false;
+  /** @type {Timer[]} */
+  #leaks = [];
+  /** The plugin's calls that the host has not answered, since when there have been any, and the time before that. */
+  #waits = { open: 0, since: 0, earlierMs: 0 };
   #say;
   #plan;
 
@@ -48,10 +55,48 @@ export class Reporter {
     this.#death = failure;
   }
 
-  /** Reports a limit that struck between steps, as in a timer. */
+  /** @param {Timer} timer */
+  leaked(timer) {
+    this.#leaks.push(timer);
+  }
+
+  /** Reports the leaks of a deactivation, and a limit that struck between steps, as in a timer. */
   flush() {
-    if (this.#death) this.log({ type: "error", ...this.#death, message: `budget_exceeded: ${this.#death.message}` });
+    const leaks = this.#leaks.splice(0);
+    // Work that was cut short in a sleep would have woken and tidied up, had its realm not been ended.
+    const isAsleep = this.cutsWorkShort && leaks.some(({ name }) => name === "setTimeout");
+    for (const timer of isAsleep ? [] : leaks) {
+      const message = `A timer was still running after deactivation (${describeTimer(timer)})`;
+      this.log({ type: "error", kind: "leak", message, ...timer.location });
+    }
+    this.flushDeath();
+  }
+
+  /** Says whether there was a limit to report. */
+  flushDeath() {
+    const death = this.#death;
     this.#death = undefined;
+    if (death) this.log({ type: "error", ...death, message: `budget_exceeded: ${death.message}` });
+    return Boolean(death);
+  }
+
+  /** For how long in all the plugin has waited for the host. Only faults make it wait. */
+  get waitedMs() {
+    const { open, since, earlierMs } = this.#waits;
+    return earlierMs + (open ? Date.now() - since : 0);
+  }
+
+  /** @template T @param {Promise<T>} answer */
+  waitFor(answer) {
+    const end = () => this.#countWaits(-1);
+    this.#countWaits(1);
+    answer.then(end, end);
+    return answer;
+  }
+
+  /** @param {number} change */
+  #countWaits(change) {
+    this.#waits = { open: this.#waits.open + change, since: Date.now(), earlierMs: this.waitedMs };
   }
 
   /**
@@ -127,6 +172,8 @@ export class Reporter {
           this.say({ type: "artifact", id: value.id, path: value.path, bytes: value.byteLength });
         };
         result.then(answered, refused).catch(ignore);
+        // A lease lasts as long as the plugin's own callback, so its wait is counted where the secret is resolved.
+        if (name !== "secrets.withSecret") this.waitFor(result);
       }
       return result;
     };

@@ -9,7 +9,8 @@ import { createFaultController } from "../testing/faults.js";
 import { createMemoryWorkspace } from "../testing/workspace.js";
 import { CommandRunner, sleep } from "./drive-commands.js";
 import { Reporter } from "./drive-report.js";
-import { describeTimer, isolatePlugin } from "./plugin.js";
+import { Storyteller } from "./drive-story.js";
+import { isolatePlugin } from "./plugin.js";
 
 /** @import { Plugin, PluginHost } from "../host/types.js" */
 
@@ -17,6 +18,7 @@ import { describeTimer, isolatePlugin } from "./plugin.js";
  * From crates/extsim-isolate/src/driver.rs.
  * @typedef {object} Stage
  * @property {any} plan
+ * @property {any[]} [story] Steps to perform in place of the plan's commands and diagnostics.
  * @property {Record<string, Uint8Array>} [files]
  * @property {(json: string) => void} say
  * @property {import("./plugin.js").Start} start
@@ -43,15 +45,21 @@ async function live(stage, reporter) {
   if (!plugin) return;
   const { plan } = stage;
   const { manifest } = plugin;
-  const { host, faults, lendSecret } = createHost(stage, plugin);
+  const { host, faults, workspace, lendSecret } = createHost(stage, plugin, reporter);
   // Before any output, since the host may refuse it.
   if (plan.document) host.setDocument({ ...plan.document, modelVersion: 1, workspaceRevision: "1" });
   reporter.loaded(manifest);
 
   const commands = new CommandRunner(host, manifest.id, reporter, lendSecret);
   const activate = (/** @type {any} */ context) => plugin.activate(commands.intercept(reporter.watch(context)));
+  const start = () => host.activate({ manifest, activate });
   try {
-    if (!(await reporter.attempt("activation", () => host.activate({ manifest, activate })))) return;
+    if (!(await reporter.attempt("activation", start))) return;
+    if (stage.story) {
+      reporter.say({ type: "activated", commands: host.listCommands(), permissions: manifest.permissions });
+      const cast = { plan, pluginId: manifest.id, host, faults, workspace, commands, reporter, activate: start };
+      return await new Storyteller(cast).tell(stage.story);
+    }
     const runs = plan.commands.map((/** @type {[string, unknown]} */ [id, input]) => commands.prepare(id, input));
     for (const run of runs) await run();
     if (plan.document) await reporter.attempt("diagnostics", () => diagnose(host, plan.document.uri, reporter));
@@ -72,10 +80,7 @@ async function load({ start }, reporter) {
       log: (event) => reporter.log(event),
       thrown: (failure) => (reporter.thrown = failure),
       died: (failure) => reporter.died(failure),
-      leaked(timer) {
-        const message = `A timer was still running after deactivation (${describeTimer(timer)})`;
-        reporter.log({ type: "error", kind: "leak", message, ...timer.location });
-      },
+      leaked: (timer) => reporter.leaked(timer),
     });
   } catch (error) {
     if (error instanceof PluginSdkError && error.code !== "budget_exceeded") {
@@ -86,8 +91,8 @@ async function load({ start }, reporter) {
   }
 }
 
-/** @param {Stage} stage @param {Plugin} plugin */
-function createHost({ plan, files }, { manifest }) {
+/** @param {Stage} stage @param {Plugin} plugin @param {Reporter} reporter */
+function createHost({ plan, files }, { manifest }, reporter) {
   const owner = { pluginId: manifest.id, workspaceId: SCOPE.projectId };
   const faults = createFaultController();
   for (const fault of plan.faults) faults.enqueue(fault);
@@ -97,7 +102,8 @@ function createHost({ plan, files }, { manifest }) {
   /** @type {Map<string, Uint8Array>} */
   const secretBytes = new Map();
   const secrets = createSecretResolver({
-    resolve: ({ secretId }, options) => answer("secret.resolve", () => secretBytes.get(secretId), options),
+    resolve: ({ secretId }, options) =>
+      reporter.waitFor(answer("secret.resolve", () => secretBytes.get(secretId), options)),
     authorize: () => true,
   });
   /** @param {string} text @param {string} commandId */
@@ -108,11 +114,12 @@ function createHost({ plan, files }, { manifest }) {
   };
 
   const noSettings = { schemaVersion: 1, ...owner, definitionVersion: 1, revision: 0, values: {}, sources: {} };
+  const workspace = files && createMemoryWorkspace({ files, faults });
   const host = createPluginHost({
     hostId: manifest.supportedHosts.some((id) => id === "workspace-host") ? "workspace-host" : "test-host",
     scope: SCOPE,
     grants: plan.grants,
-    workspace: files && createMemoryWorkspace({ files, faults }).port,
+    workspace: workspace?.port,
     backends: Object.fromEntries(
       Object.entries(plan.backends).map(([name, value]) => [
         name,
@@ -129,7 +136,7 @@ function createHost({ plan, files }, { manifest }) {
     jobs: true,
     binaryArtifacts: true,
   });
-  return { host, faults, lendSecret };
+  return { host, faults, workspace, lendSecret };
 }
 
 /** @param {PluginHost} host @param {string} url @param {Reporter} reporter */
