@@ -34,7 +34,9 @@ fn item(rows: &Rows, index: usize, row: &Row) -> String {
     let note = |note: String| format!("<div class=\"row pause\"><span class=\"what\">{note}</span></div>\n");
     let (entry, is_accepted) = match *row {
         Row::Entry { entry, is_accepted } => (entry, is_accepted),
-        Row::Pause(length) => return note(format!("{} later", Length(Duration::from_secs(length.as_secs_f64().round() as u64)))),
+        Row::Pause(length) => {
+            return note(format!("{} later", Length(Duration::from_secs(length.as_secs_f64().round() as u64))));
+        }
         Row::LeftOut(count) => return note(format!("{count} entries are left out")),
     };
     let (label, what) = words(&entry.event, is_accepted);
@@ -59,7 +61,11 @@ fn item(rows: &Rows, index: usize, row: &Row) -> String {
 fn class(entry: &Entry, is_accepted: bool) -> &'static str {
     match entry.event {
         Event::Error(_) if !is_accepted => "error",
-        Event::Error(_) | Event::PageError(_) | Event::Unsupported { .. } | Event::Warning { .. } | Event::Hazard { .. } => "warning",
+        Event::Error(_)
+        | Event::PageError(_)
+        | Event::Unsupported { .. }
+        | Event::Warning { .. }
+        | Event::Hazard { .. } => "warning",
         Event::Step { .. } => "step",
         Event::Storage { .. } => "storage",
         Event::WorkerStart | Event::WorkerStop { .. } => "life",
@@ -86,7 +92,8 @@ impl Drawing<'_> {
             shapes += &format!("<path class=\"lane\" d=\"M{x} 0v{}\"/>\n", ROW_HEIGHT * self.rows.rows.len());
             for (first, last) in if *name == WORKER { self.rows.worker_lives() } else { Vec::new() } {
                 let (x, y, height) = (x - 8, middle(first, ROW_HEIGHT) - 8, (last - first) * ROW_HEIGHT + 16);
-                shapes += &format!("<rect class=\"life\" x=\"{x}\" y=\"{y}\" width=\"16\" height=\"{height}\" rx=\"8\"/>\n");
+                shapes +=
+                    &format!("<rect class=\"life\" x=\"{x}\" y=\"{y}\" width=\"16\" height=\"{height}\" rx=\"8\"/>\n");
             }
         }
         for (class, arrows) in [("storage", self.rows.writes()), ("message", self.rows.messages())] {

@@ -45,12 +45,14 @@ impl Page {
     }
 
     pub fn save(&self, file: &Path, places: &Places) -> Result<()> {
-        crate::files::write_atomically(file, &self.render(places)).with_context(|| format!("cannot write {}", file.display()))
+        crate::files::write_atomically(file, &self.render(places))
+            .with_context(|| format!("cannot write {}", file.display()))
     }
 
     fn render(&self, places: &Places) -> String {
         let rows = Rows::of(&self.entries, self.left_out_before, self.left_out_after);
-        let (class, verdict) = if self.since_failure.is_some() { ("failed", "Failed") } else { ("passed", "No errors") };
+        let (class, verdict) =
+            if self.since_failure.is_some() { ("failed", "Failed") } else { ("passed", "No errors") };
         format!(
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
@@ -69,7 +71,11 @@ impl Page {
     fn story(&self) -> String {
         let item = |(number, line): (usize, &String)| format!("<li><a href=\"#step-{number}\">{}</a></li>", text(line));
         let items: String = (1..).zip(&self.story).map(item).collect();
-        if items.is_empty() { items } else { format!("<section class=\"story\"><h2>Story</h2><ol>{items}</ol></section>") }
+        if items.is_empty() {
+            items
+        } else {
+            format!("<section class=\"story\"><h2>Story</h2><ol>{items}</ol></section>")
+        }
     }
 }
 
@@ -87,10 +93,14 @@ fn findings(rows: &Rows, places: &Places) -> String {
             )
         };
         match &entry.event {
-            Event::Error(failure) if !is_accepted && failures.len() < MOST_FINDINGS && seen.insert(&failure.message) => {
+            Event::Error(failure)
+                if !is_accepted && failures.len() < MOST_FINDINGS && seen.insert(&failure.message) =>
+            {
                 failures.push(card("failure", "Error", &headline(failure), &excerpt(failure, places)));
             }
-            Event::Hazard { message, .. } if hazards.len() < MOST_FINDINGS => hazards.push(card("hazard", "Warning", message, "")),
+            Event::Hazard { message, .. } if hazards.len() < MOST_FINDINGS => {
+                hazards.push(card("hazard", "Warning", message, ""))
+            }
             _ => {}
         }
     }
@@ -99,7 +109,8 @@ fn findings(rows: &Rows, places: &Places) -> String {
 
 fn excerpt(failure: &Failure, places: &Places) -> String {
     let Some(location) = &failure.location else { return String::new() };
-    let lines: Vec<_> = places.excerpt(location).iter().map(|line| text(&anstream::adapter::strip_str(line).to_string())).collect();
+    let lines: Vec<_> =
+        places.excerpt(location).iter().map(|line| text(&anstream::adapter::strip_str(line).to_string())).collect();
     let source = match lines.split_last() {
         Some((caret, source)) => format!("\n{}\n{}", source.join("\n"), caret.replace('^', "<b>^</b>")),
         None => String::new(),

@@ -98,7 +98,9 @@ impl<'a> Rows<'a> {
             if let Event::Call { .. } = entry.event {
                 channel.push((to, entry));
             } else if let Some(&(from, _)) = channel.iter().find(|(from, call)| {
-                call.context != entry.context && delivers(&entry.event, &call.event) && received.insert((*from, &entry.context))
+                call.context != entry.context
+                    && delivers(&entry.event, &call.event)
+                    && received.insert((*from, &entry.context))
             }) {
                 arrows.push(Arrow { from, to });
             }
@@ -119,7 +121,8 @@ impl<'a> Rows<'a> {
                     }
                 }
                 Event::Storage { area, changes } => {
-                    let mut unused = open.iter().filter(|it| !arrows.iter().rev().take(open.len()).any(|arrow| arrow.from == it.0));
+                    let mut unused =
+                        open.iter().filter(|it| !arrows.iter().rev().take(open.len()).any(|arrow| arrow.from == it.0));
                     let call = unused.find(|(_, _, name, args)| makes(name, args, area, changes));
                     arrows.extend(call.map(|call| Arrow { from: call.0, to }));
                 }
@@ -146,7 +149,9 @@ fn delivers(receipt: &Event, call: &Event) -> bool {
 fn makes(function: &str, args: &[Value], area: &str, changes: &Value) -> bool {
     let mut changes = changes.as_object().into_iter().flatten();
     match function.strip_prefix(&format!("storage.{area}.")) {
-        Some("set") => changes.all(|(key, change)| args[0].get(key).is_some_and(|value| change.get("newValue") == Some(value))),
+        Some("set") => {
+            changes.all(|(key, change)| args[0].get(key).is_some_and(|value| change.get("newValue") == Some(value)))
+        }
         Some("remove" | "clear") => changes.all(|(_, change)| change.get("newValue").is_none()),
         _ => false,
     }

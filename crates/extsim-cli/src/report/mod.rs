@@ -60,7 +60,11 @@ impl Report {
             page.add(entry.clone(), verdict.accepted);
         }
         if self.is_verbose || !entry.event.is_detail() {
-            self.output.print(&if self.is_json { json::entry(entry, verdict) } else { self.timeline.entry(entry, verdict) });
+            self.output.print(&if self.is_json {
+                json::entry(entry, verdict)
+            } else {
+                self.timeline.entry(entry, verdict)
+            });
         }
     }
 

@@ -73,20 +73,20 @@ impl Timeline {
 }
 
 /// Shows hours and days only if a run of `length` milliseconds has them.
-    pub fn clock(time: Time, length: u64) -> String {
-        const HOUR: u64 = 3_600_000;
-        const DAY: u64 = 24 * HOUR;
-        let now = time.as_millis();
-        let longest = now.max(length);
-        let mut clock = format!("{:02}:{:02}.{:03}", now / 60_000 % 60, now / 1000 % 60, now % 1000);
-        if longest >= HOUR {
-            clock = format!("{:02}:{clock}", now / HOUR % 24);
-        }
-        if longest >= DAY {
-            clock = format!("{:digits$}d {clock}", now / DAY, digits = (longest / DAY).to_string().len());
-        }
-        clock
+pub fn clock(time: Time, length: u64) -> String {
+    const HOUR: u64 = 3_600_000;
+    const DAY: u64 = 24 * HOUR;
+    let now = time.as_millis();
+    let longest = now.max(length);
+    let mut clock = format!("{:02}:{:02}.{:03}", now / 60_000 % 60, now / 1000 % 60, now % 1000);
+    if longest >= HOUR {
+        clock = format!("{:02}:{clock}", now / HOUR % 24);
     }
+    if longest >= DAY {
+        clock = format!("{:digits$}d {clock}", now / DAY, digits = (longest / DAY).to_string().len());
+    }
+    clock
+}
 
 /// An event's label and text, with no colours.
 pub fn words(event: &Event, accepted: bool) -> (&'static str, String) {

@@ -15,9 +15,12 @@ fn draws_messages_writes_lives_and_the_failure() {
     assert_eq!(run.stdout, project.run("ext --open http://a.test/").stdout);
 
     let page = page(&project);
-    let counts = ["class=\"arrow message\"", "class=\"arrow storage\"", "<rect class=\"life\"", "<circle class=\"error\""];
+    let counts =
+        ["class=\"arrow message\"", "class=\"arrow storage\"", "<rect class=\"life\"", "<circle class=\"error\""];
     assert_eq!(counts.map(|part| page.matches(part).count()), [4, 2, 2, 1]);
-    for part in ["<span>tab 2 (isolated)</span>", "local.n: 1 -&gt; 2", "20s later", "worker.js:2:", "n &lt; 2", "<b>^</b>"] {
+    for part in
+        ["<span>tab 2 (isolated)</span>", "local.n: 1 -&gt; 2", "20s later", "worker.js:2:", "n &lt; 2", "<b>^</b>"]
+    {
         assert!(page.contains(part), "{part} in\n{page}");
     }
     assert_eq!(fs::read_dir(project.path().join("out")).unwrap().count(), 1);
@@ -46,7 +49,10 @@ fn a_long_run_shows_what_led_to_its_failure() {
     let project = Project::with_worker(&format!("{log}('a' + i); console.assert(0, 'middle'); {log}('b' + i);"));
     project.run("ext --html out/run.html").exits(1);
     let page = page(&project);
-    assert_eq!([">a0<", ">a5999<", "middle", ">b0<", ">b5999<"].map(|it| page.contains(it)), [false, true, true, true, false]);
+    assert_eq!(
+        [">a0<", ">a5999<", "middle", ">b0<", ">b5999<"].map(|it| page.contains(it)),
+        [false, true, true, true, false]
+    );
     assert_eq!(page.matches("entries are left out").count(), 2);
 }
 
