@@ -42,7 +42,7 @@ pub(crate) struct Worker {
     life: u32,
     /// Whether the `install` event has settled. Until then a failure ends the registration.
     is_installed: bool,
-    has_timed_out: bool,
+    stopped_alone: bool,
     installing: Option<KeepAlive>,
     /// Whether an unload has ended the life that is stopping, which is then no failure of its own.
     is_unloading: bool,
@@ -128,7 +128,7 @@ impl Browser {
         let keep_alive = KeepAlive(self.worker.keep_alive_count);
         if self.live_worker().is_some() && !self.worker.is_embedder() {
             let timeout = self.later(Due::At(self.now + REQUEST_TIMEOUT), TIMEOUT_LANE, "request timeout", |browser| {
-                browser.time_out_worker("a request took over five minutes");
+                browser.stop_worker_alone("a request took over five minutes");
             });
             self.worker.keep_alives.insert(keep_alive, timeout);
         }
@@ -179,7 +179,7 @@ impl Browser {
     pub(crate) fn plan_worker_stop(&self) -> Result<Plan, Refusal> {
         match self.worker.phase {
             Phase::Starting | Phase::Running if !self.worker.is_installed => Err(Refusal::WorkerInstalling),
-            Phase::Starting | Phase::Running => plan(|browser| browser.stop_worker("it was told to")),
+            Phase::Starting | Phase::Running => plan(|browser| browser.stop_worker_alone("it was told to")),
             _ => Err(Refusal::WorkerNotRunning),
         }
     }
@@ -195,14 +195,14 @@ impl Browser {
         self.log(PLACE, Event::WorkerStop { reason });
     }
 
-    fn time_out_worker(&mut self, reason: &'static str) {
-        self.worker.has_timed_out = true;
+    fn stop_worker_alone(&mut self, reason: &'static str) {
+        self.worker.stopped_alone = true;
         self.stop_worker(reason);
     }
 
-    /// Whether the worker's last life was ended by one of Chromium's timeouts.
-    pub fn has_worker_timed_out(&self) -> bool {
-        self.worker.has_timed_out
+    /// Whether the worker was last stopped while its extension and the browser ran on, as by a timeout.
+    pub fn has_worker_stopped_alone(&self) -> bool {
+        self.worker.stopped_alone
     }
 
     pub(crate) fn on_worker_report(&mut self, report: WorkerReport) {
@@ -248,7 +248,7 @@ impl Browser {
         let message = Downstream::StartWorker { url, is_module: background.is_module };
         self.worker.phase = Phase::Starting;
         self.worker.life += 1;
-        self.worker.has_timed_out = false;
+        self.worker.stopped_alone = false;
         let context = self.worker_context();
         self.effects.push(Effect::Connect { owner: context.owner, place: PLACE.into() });
         self.log(PLACE, Event::WorkerStart);
@@ -295,7 +295,7 @@ impl Browser {
             if browser.now < browser.worker.last_activity + IDLE_TIMEOUT {
                 browser.schedule_idle_check();
             } else if browser.worker.keep_alives.is_empty() {
-                browser.time_out_worker("idle for 30 s");
+                browser.stop_worker_alone("idle for 30 s");
             }
         }));
     }

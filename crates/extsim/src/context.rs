@@ -43,8 +43,8 @@ impl Context {
         Rc::new(Context { hub: hub.clone(), id, role, url, place, label, random, request_count: Cell::new(0) })
     }
 
-    pub fn has_worker_timed_out(&self) -> bool {
-        self.hub.browser.borrow().has_worker_timed_out()
+    pub fn has_worker_stopped_alone(&self) -> bool {
+        self.hub.browser.borrow().has_worker_stopped_alone()
     }
 
     /// Puts a scope under this context's content security policy.

@@ -173,13 +173,15 @@ impl Simulation {
             None => self.halt(&task),
         }
         if !self.is_halted {
+            // What the user does between tasks follows no read, and no task follows it.
+            self.hub.lost_updates.borrow_mut().forget_lineage();
             self.perform(task);
+            self.hub.lost_updates.borrow_mut().forget_lineage();
         }
         true
     }
 
     fn perform(&mut self, task: Task) {
-        self.hub.lost_updates.borrow_mut().start_task();
         match task {
             _ if task.runs_code_of().is_some_and(|owner| self.hub.browser.borrow().is_retired(owner)) => {}
             Task::ToBrowser { from, message } => self.hub.tell_browser(Input::Message { from, message }),

@@ -67,9 +67,9 @@ impl Runner for WorkerRunner {
         self.guest.clone()
     }
 
-    /// Nobody expects a timer to outlast the browser or the extension's version, so only a timeout counts.
+    /// Nobody expects a timer to outlast the browser or the extension's version, so those stops do not count.
     fn end(&self) {
-        if let Some(guest) = self.guest.as_ref().filter(|_| self.context.has_worker_timed_out()) {
+        if let Some(guest) = self.guest.as_ref().filter(|_| self.context.has_worker_stopped_alone()) {
             guest.run(extsim_web::report_lost_timers);
         }
     }

@@ -130,7 +130,7 @@ fn storage_member(name: &'static str) -> Option<(&'static str, &'static str)> {
 }
 
 impl LostUpdates {
-    pub fn start_task(&mut self) {
+    pub fn forget_lineage(&mut self) {
         self.current = None;
     }
 
