@@ -74,3 +74,10 @@ probe("resize-follows-style", () => {
   const steps = [() => (p.style.width = "20px"), () => (p.hidden = true)];
   return observed(ResizeObserver, p, (it) => [it.contentRect.width, it.borderBoxSize[0].inlineSize], steps);
 });
+probe("fonts-are-ready", async () => [(await document.fonts.ready) === document.fonts, document.fonts.status, document.fonts.check("12px serif")]);
+probe("shadow-root-finds-its-own-elements", () => {
+  const root = render("<div id=a></div>")[0].attachShadow({ mode: "open" });
+  root.innerHTML = "<style>p{height:20px}</style><p id=b>b</p>";
+  const { x, y } = root.lastChild.getBoundingClientRect();
+  return [root.styleSheets.length, ...[root, document].map((it) => it.elementFromPoint(x + 1, y + 1).id)];
+});

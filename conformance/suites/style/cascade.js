@@ -49,3 +49,4 @@ probe("imported-sheet-applies-before-load", async () => {
 });
 probe("computed-style-is-read-only", () => (getComputedStyle(document.body).color = "red"));
 probe("media-queries", () => ["screen", "print", "(min-width:1px)", "(prefers-reduced-motion)"].map(matchMedia, window).map((it) => [it.media, it.matches]));
+probe("foreign-elements-have-inline-style", () => render("<svg id=a></svg><math id=b></math>").map((it) => ((it.style.opacity = 0.5), computed(it, "opacity"))));

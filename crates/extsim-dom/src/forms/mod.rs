@@ -22,6 +22,8 @@ struct Control {
     /// Whether the user made the last change to the value.
     is_edited: bool,
     has_bad_input: bool,
+    /// An earlier type could not hold its `value` attribute, and a later one does not bring that back.
+    is_emptied_by_type: bool,
     /// An input's checkedness or an option's selectedness. `None` while it follows the attribute.
     checked: Option<bool>,
     /// Whether `checked` outlasts a change to the attribute.
@@ -170,6 +172,7 @@ impl Dom {
                 self.control_mut(id).checked = None;
                 self.uncheck_rivals(id);
             }
+            ("input", "value") => self.control_mut(id).is_emptied_by_type = false,
             ("input", "name" | "form") => self.uncheck_rivals(id),
             ("input", "type") => {
                 self.follow_type(id);

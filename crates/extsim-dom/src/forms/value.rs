@@ -34,6 +34,7 @@ impl Dom {
             (_, "checkbox" | "radio") => written.unwrap_or("on").into(),
             (_, "file") => String::new(),
             (_, kind) if kind.is_empty() || reflects_value(kind) => written.unwrap_or_default().into(),
+            _ if own.is_none() && self.control(id, |it| it.is_emptied_by_type) => String::new(),
             _ => own.unwrap_or_else(|| self.sanitize(id, written.unwrap_or_default())),
         }
     }
@@ -112,8 +113,12 @@ impl Dom {
     pub(super) fn follow_type(&mut self, input: NodeId) {
         let kind = self.input_type(input);
         if kind != "file" && !reflects_value(kind) {
-            return self.sanitize_again(input);
+            self.sanitize_again(input);
+            self.control_mut(input).is_emptied_by_type =
+                self.has_attribute(input, "value") && self.control_value(input).is_empty();
+            return;
         }
+        self.control_mut(input).is_emptied_by_type = false;
         if let Some(value) = self.control_mut(input).value.take().filter(|value| !value.is_empty() && kind != "file") {
             self.set_attribute(input, "value", Some(&value));
         }

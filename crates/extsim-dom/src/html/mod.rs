@@ -108,13 +108,23 @@ impl Dom {
 
     /// Parses markup as if it stood in the element `context`, and gives a fragment.
     pub fn parse_fragment(&mut self, context: NodeId, html: &str) -> NodeId {
+        self.parse_in_context(context, html, false)
+    }
+
+    /// As [`Dom::parse_fragment`], but a `<template shadowrootmode>` becomes a shadow root.
+    pub fn parse_fragment_with_shadows(&mut self, context: NodeId, html: &str) -> NodeId {
+        self.parse_in_context(context, html, true)
+    }
+
+    fn parse_in_context(&mut self, context: NodeId, html: &str, declares_shadows: bool) -> NodeId {
         let document = self.document_of(self.element(context).and_then(|it| it.template_contents).unwrap_or(context));
         let (scripting_enabled, quirks_mode) = (self.document(document).runs_scripts, self.document(context).quirks);
         let options = TreeBuilderOpts { scripting_enabled, quirks_mode, ..Default::default() };
         let form = self.lineage(context).find(|&node| self.html_name(node) == "form");
         let (scratch, fragment) = (self.create(document, Data::FRAGMENT), self.create(document, Data::FRAGMENT));
 
-        let sink = Sink::new(document, Some(scratch));
+        let mut sink = Sink::new(document, Some(scratch));
+        sink.declares_shadows_inside = declares_shadows.then_some(context);
         sink.swap(self);
         let builder = TreeBuilder::new_for_fragment(sink, context, form, options);
         let initial_state = Some(builder.tokenizer_state_for_context_elem(scripting_enabled));

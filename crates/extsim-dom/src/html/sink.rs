@@ -18,6 +18,8 @@ pub struct Sink {
     script_line: Cell<u64>,
     /// The shadow root that each `<template shadowrootmode>` fills.
     declared_roots: RefCell<BTreeMap<NodeId, NodeId>>,
+    /// The context of a fragment whose own elements may be given shadow roots.
+    pub declares_shadows_inside: Option<NodeId>,
 }
 
 #[derive(Debug)]
@@ -36,7 +38,15 @@ impl html5ever::tree_builder::ElemName for Name<'_> {
 impl Sink {
     pub fn new(document: NodeId, scratch: Option<NodeId>) -> Sink {
         let (dom, declared_roots) = Default::default();
-        Sink { dom, document, scratch, line: Cell::new(1), script_line: Cell::new(1), declared_roots }
+        Sink {
+            dom,
+            document,
+            scratch,
+            line: Cell::new(1),
+            script_line: Cell::new(1),
+            declared_roots,
+            declares_shadows_inside: None,
+        }
     }
 
     pub fn swap(&self, dom: &mut Dom) {
@@ -190,10 +200,14 @@ impl TreeSink for Sink {
     }
 
     fn allow_declarative_shadow_roots(&self, _: &NodeId) -> bool {
-        self.scratch.is_none() && self.dom.borrow().document(self.document).runs_scripts
+        self.declares_shadows_inside.is_some()
+            || (self.scratch.is_none() && self.dom.borrow().document(self.document).runs_scripts)
     }
 
     fn attach_declarative_shadow(&self, host: &NodeId, template: &NodeId, _: &[Attribute]) -> bool {
+        if self.declares_shadows_inside == Some(*host) {
+            return false;
+        }
         let dom = &mut *self.dom.borrow_mut();
         let shadow = Shadow {
             is_open: dom.attribute(*template, "shadowrootmode") == Some("open"),

@@ -13,6 +13,8 @@ use std::rc::Rc;
 
 thread_local! {
     static USER_AGENT: Rc<Sheet> = Sheet::parse(include_str!("user_agent.css"), Document::blank("").url);
+    /// Chromium puts this in each page of an extension.
+    static EXTENSION_PAGE: Rc<Sheet> = Sheet::parse("body { font-size: 75% }", Document::blank("").url);
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,7 +77,9 @@ impl Dom {
             .into_iter()
             .chain(self.adopted_sheets(root).to_vec())
             .map(|it| (Origin::Author, it));
-        let all = [(Origin::UserAgent, USER_AGENT.with(Rc::clone))].into_iter().chain(injected).chain(own);
+        let is_extensions = root == self.document_of(root) && self.document(root).url.scheme() == "chrome-extension";
+        let fonts = is_extensions.then(|| (Origin::Author, EXTENSION_PAGE.with(Rc::clone)));
+        let all = [(Origin::UserAgent, USER_AGENT.with(Rc::clone))].into_iter().chain(fonts).chain(injected).chain(own);
         let active = all.filter(|(_, sheet)| !sheet.is_disabled.get() && media_matches(&sheet.media()));
         let (origins, indexes): (Vec<_>, Vec<_>) = active.map(|(origin, sheet)| (origin, sheet.indexed())).unzip();
         let ranks = layer_ranks(&indexes);

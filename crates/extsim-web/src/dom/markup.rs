@@ -3,16 +3,26 @@
 use super::element::ELEMENT;
 use super::native::{Output, mutate, node_arg, string_or_empty, typed_arg};
 use super::{Agent, read, write};
+use crate::idl::Arg;
 use crate::scope::Scope;
 use extsim_dom::{Document, Dom, DomError, NodeId, names};
 use extsim_realm::{Call, Interface, Member};
 use rquickjs::{Result, Value};
 use std::rc::Rc;
 
-pub const INNER_HTML: Member = Member::accessor("innerHTML", |call| read(call, inner_markup), set_inner_html);
+pub const INNER_HTML: Member =
+    Member::accessor("innerHTML", |call| read(call, inner_markup), |call| set_html(call, Dom::parse_fragment));
+
+const GET_HTML: Member = Member::method("getHTML", 0, get_html);
+const SET_HTML: Member = Member::method("setHTMLUnsafe", 1, |call| set_html(call, Dom::parse_fragment_with_shadows));
+
+/// Markup that may declare shadow roots.
+pub const WITH_SHADOWS: &[Member] = &[GET_HTML, SET_HTML];
 
 pub const OF_ELEMENT: &[Member] = &[
     INNER_HTML,
+    GET_HTML,
+    SET_HTML,
     Member::accessor("outerHTML", |call| read(call, outer_markup), set_outer_html),
     Member::method("insertAdjacentElement", 2, insert_adjacent_element),
     Member::method("insertAdjacentHTML", 2, insert_adjacent_html),
@@ -39,10 +49,23 @@ pub(crate) fn parse_within(dom: &mut Dom, parent: NodeId, html: &str) -> NodeId 
     dom.parse_fragment(context, html)
 }
 
-fn set_inner_html<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+fn get_html<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    let options = Arg::of(call, 0).dictionary("GetHTMLOptions")?;
+    let wants_serializable = options.flag("serializableShadowRoots")?;
+    let listed = options.get("shadowRoots")?.map_or(Ok(Vec::new()), |list| list.sequence())?;
+    let listed: Vec<_> = listed.iter().filter_map(|it| super::node_of(&it.value)).collect();
+    read(call, |dom, node| {
+        dom.html_with_shadows(node, &|root| {
+            listed.contains(&root) || (wants_serializable && dom.shadow(root).is_some_and(|it| it.is_serializable))
+        })
+    })
+}
+
+fn set_html<'js>(call: &Call<'js>, parse: fn(&mut Dom, NodeId, &str) -> NodeId) -> Result<Value<'js>> {
     let html = string_or_empty(call, 0)?;
     write(call, |dom, node| {
-        let fragment = dom.parse_fragment(dom.host(node).unwrap_or(node), &html);
+        let context = dom.host(node).unwrap_or(node);
+        let fragment = parse(dom, context, &html);
         let parent = dom.element(node).and_then(|element| element.template_contents()).unwrap_or(node);
         dom.replace_children(parent, Some(fragment))
     })

@@ -61,7 +61,7 @@ pub(crate) static CLASSES: &[&[&Interface]] = &[
     range::CLASSES,
     shadow::CLASSES,
     crate::event::CLASSES,
-    &[&crate::interaction::DATA_TRANSFER, &crate::interaction::USER_ACTIVATION],
+    &[&crate::interaction::USER_ACTIVATION],
     crate::fetch::XHR_CLASSES,
     crate::style::CLASSES,
     crate::style::RULE_CLASSES,

@@ -39,6 +39,7 @@ pub static SHADOW_ROOT: Interface = Interface::new("ShadowRoot")
         markup::INNER_HTML,
         crate::interaction::ACTIVE_ELEMENT,
     ])
+    .mixins(&[crate::style::OF_ROOT, crate::style::SHEETS_OF_ROOT, markup::WITH_SHADOWS, super::selection::OF_DOCUMENT])
     .finish(surface::complete);
 
 fn is_open(dom: &Dom, root: NodeId) -> bool {

@@ -33,7 +33,7 @@ pub use kinds::*;
 pub use legacy::OF_DOCUMENT;
 pub(crate) use target::Target;
 pub use target::{EVENT_TARGET, is_heard};
-pub(crate) use transfer::empty_file_list;
+pub(crate) use transfer::{DATA_TRANSFER, Transferred, empty_file_list};
 pub use ui::*;
 
 use crate::performance;

@@ -4,6 +4,7 @@ use crate::dom::{same_object, spreadable};
 use crate::exception::dom_exception;
 use crate::fetch::{Blob, FILE};
 use crate::{TaskSource, call_and_report, queue_task};
+use extsim_browser::web::clipboard::Clipboard;
 use extsim_realm::{Call, Host, Interface, Kept, Member, Properties};
 use rquickjs::{Ctx, IntoJs, Result, Value};
 use std::cell::RefCell;
@@ -18,10 +19,27 @@ enum Item {
 
 /// The payload of a transfer, and of its lists of items and files.
 #[derive(Default)]
-struct Store(RefCell<Vec<Item>>);
+pub struct Transferred(RefCell<Vec<Item>>);
+
+impl Transferred {
+    pub fn of(clipboard: Clipboard) -> Transferred {
+        Transferred(RefCell::new(clipboard.0.into_iter().map(|(format, text)| Item::Text { format, text }).collect()))
+    }
+
+    /// What the clipboard takes of it.
+    pub fn texts(&self) -> Clipboard {
+        let mut clipboard = Clipboard::default();
+        for item in self.0.borrow().iter() {
+            if let Item::Text { format, text } = item {
+                clipboard.0.push((format.clone(), text.clone()));
+            }
+        }
+        clipboard
+    }
+}
 
 pub static DATA_TRANSFER: Interface =
-    Interface::new("DataTransfer").constructor(0, |call| call.construct(Rc::new(Store::default()))).members(&[
+    Interface::new("DataTransfer").constructor(0, |call| call.construct(Rc::new(Transferred::default()))).members(&[
         // Only during a user's drag can these two be set.
         Member::accessor("dropEffect", |call| call.returns("none"), |call| call.undefined()),
         Member::accessor("effectAllowed", |call| call.returns("none"), |call| call.undefined()),
@@ -101,7 +119,7 @@ fn normal(format: &str) -> String {
 }
 
 fn items(call: &Call<'_>) -> Result<Vec<Item>> {
-    Ok(call.this_as::<Store>()?.0.borrow().clone())
+    Ok(call.this_as::<Transferred>()?.0.borrow().clone())
 }
 
 fn files(call: &Call<'_>) -> Result<Vec<Item>> {
@@ -113,12 +131,12 @@ fn file_at<'js>(call: &Call<'js>) -> Result<Option<Value<'js>>> {
 }
 
 fn change<'js>(call: &Call<'js>, change: impl FnOnce(&mut Vec<Item>)) -> Result<Value<'js>> {
-    change(&mut call.this_as::<Store>()?.0.borrow_mut());
+    change(&mut call.this_as::<Transferred>()?.0.borrow_mut());
     call.undefined()
 }
 
 fn list<'js>(call: &Call<'js>, interface: &'static Interface) -> Result<Value<'js>> {
-    same_object(&call.host()?, interface.name(), || interface.create(call.ctx(), call.this_as::<Store>()?))
+    same_object(&call.host()?, interface.name(), || interface.create(call.ctx(), call.this_as::<Transferred>()?))
 }
 
 fn wrap<'js>(ctx: &Ctx<'js>, item: &Item) -> Result<Value<'js>> {
@@ -167,5 +185,5 @@ fn get_as_string<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 
 /// The files of an `<input type=file>`, in which the user never picks any.
 pub fn empty_file_list<'js>(ctx: &Ctx<'js>) -> Result<Host<'js>> {
-    FILE_LIST.create(ctx, Rc::new(Store::default()))
+    FILE_LIST.create(ctx, Rc::new(Transferred::default()))
 }

@@ -3,14 +3,13 @@
 use super::editing::{Edit, edit, is_editable, select_all, selected_in_field};
 use crate::browser::{ask, call_now};
 use crate::dom::{Agent, selected_text, this};
-use crate::event::{CLIPBOARD_EVENT, EVENT_TARGET, NewEvent};
+use crate::event::{CLIPBOARD_EVENT, DATA_TRANSFER, EVENT_TARGET, NewEvent, Transferred};
 use crate::{Page, dom_exception, host, surface, unsupported};
 use extsim_browser::protocol::Role;
 use extsim_browser::web::clipboard::Clipboard;
 use extsim_dom::NodeId;
 use extsim_realm::{Call, Interface, Member};
 use rquickjs::{Ctx, IntoJs, Result, Value};
-use std::cell::RefCell;
 use std::rc::Rc;
 
 const FEATURE: &str = "the clipboard";
@@ -23,42 +22,8 @@ pub static CLIPBOARD: Interface = Interface::new("Clipboard")
     ])
     .finish(surface::complete);
 
-type Contents = RefCell<Clipboard>;
-
-pub static DATA_TRANSFER: Interface = Interface::new("DataTransfer")
-    .constructor(0, |call| call.construct(Rc::new(Contents::default())))
-    .members(&[
-        Member::getter("types", |call| {
-            call.returns(call.this_as::<Contents>()?.borrow().0.iter().map(|item| &item.0).collect::<Vec<_>>())
-        }),
-        Member::method("clearData", 0, |call| {
-            let kind = call.optional(0).map(|_| data_type(call)).transpose()?;
-            call.this_as::<Contents>()?.borrow_mut().0.retain(|item| kind.as_ref().is_some_and(|it| item.0 != *it));
-            call.undefined()
-        }),
-        Member::method("getData", 1, |call| {
-            let kind = data_type(call)?;
-            call.returns(call.this_as::<Contents>()?.borrow().get(&kind))
-        }),
-        Member::method("setData", 2, |call| {
-            let (contents, item) = (call.this_as::<Contents>()?, (data_type(call)?, call.string(1)?));
-            contents.borrow_mut().0.retain(|earlier| earlier.0 != item.0);
-            contents.borrow_mut().0.push(item);
-            call.undefined()
-        }),
-    ])
-    .finish(surface::complete);
-
 pub const EXEC_COMMAND: &[Member] =
     &[Member::method("execCommand", 1, exec_command), Member::method("queryCommandSupported", 1, supports_command)];
-
-fn data_type(call: &Call<'_>) -> Result<String> {
-    Ok(match call.string(0)?.trim().to_ascii_lowercase().as_str() {
-        "text" => Clipboard::PLAIN.into(),
-        "url" => "text/uri-list".into(),
-        other => other.into(),
-    })
-}
 
 fn may_write(ctx: &Ctx<'_>) -> Result<bool> {
     let has_gesture = Page::of(ctx).is_some_and(|page| page.has_user_activation(host(ctx).now()));
@@ -123,7 +88,7 @@ fn supports_command<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 }
 
 /// Says whether it went uncancelled.
-fn fire(ctx: &Ctx<'_>, target: NodeId, kind: &str, contents: Rc<Contents>) -> Result<bool> {
+fn fire(ctx: &Ctx<'_>, target: NodeId, kind: &str, contents: Rc<Transferred>) -> Result<bool> {
     let event = NewEvent::of(&CLIPBOARD_EVENT, kind).bubbles().cancelable().composed();
     event
         .with_lazy("clipboardData", move |ctx| Ok(DATA_TRANSFER.create(ctx, contents.clone())?.into_value()))
@@ -131,24 +96,26 @@ fn fire(ctx: &Ctx<'_>, target: NodeId, kind: &str, contents: Rc<Contents>) -> Re
 }
 
 fn copy(ctx: &Ctx<'_>, document: NodeId, target: NodeId, cuts: bool) -> Result<()> {
-    let (agent, contents) = (Agent::of(ctx), Rc::new(Contents::default()));
-    if fire(ctx, target, if cuts { "cut" } else { "copy" }, contents.clone())? {
+    let (agent, contents) = (Agent::of(ctx), Rc::new(Transferred::default()));
+    let copied = if fire(ctx, target, if cuts { "cut" } else { "copy" }, contents.clone())? {
         let is_field = agent.dom().is_text_field(target);
         let text = if is_field { selected_in_field(ctx, target)? } else { selected_text(&agent.dom(), document) };
         if text.is_empty() {
             return Ok(());
         }
-        contents.replace(Clipboard::of_text(text));
         if cuts {
             edit(ctx, target, Edit::DeleteBackward)?;
         }
-    }
-    call_now(ctx, FEATURE, |browser, _| *browser.clipboard() = contents.take())
+        Clipboard::of_text(text)
+    } else {
+        contents.texts()
+    };
+    call_now(ctx, FEATURE, |browser, _| *browser.clipboard() = copied)
 }
 
 fn paste(ctx: &Ctx<'_>, target: NodeId) -> Result<()> {
     let contents = call_now(ctx, FEATURE, |browser, _| browser.clipboard().clone())?;
     let text = contents.get(Clipboard::PLAIN);
-    let goes_on = fire(ctx, target, "paste", Rc::new(contents.into()))?;
+    let goes_on = fire(ctx, target, "paste", Rc::new(Transferred::of(contents)))?;
     if goes_on && !text.is_empty() { edit(ctx, target, Edit::Insert(&text)) } else { Ok(()) }
 }

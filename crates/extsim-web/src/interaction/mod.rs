@@ -12,7 +12,7 @@ mod user;
 mod user_activation;
 
 pub(crate) use activation::{Activation, CLICK};
-pub(crate) use clipboard::{CLIPBOARD, DATA_TRANSFER, EXEC_COMMAND};
+pub(crate) use clipboard::{CLIPBOARD, EXEC_COMMAND};
 pub(crate) use editing::is_editable;
 pub(crate) use focus::{ACTIVE_ELEMENT, FOCUSABLE, OF_DOCUMENT, focus, focus_follows_changes};
 pub(crate) use mouse::POINTER_CAPTURE;

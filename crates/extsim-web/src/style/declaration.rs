@@ -144,6 +144,15 @@ fn get<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 fn set<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let Some(property) = Property::for_key(&call.string(0)?) else { return call.returns(false) };
     let value = text(call, 1)?;
+    if matches!(*call.this_as::<Source>()?, Source::Computed(..)) {
+        let message = format!(
+            "Failed to set a named property '{}' on 'CSSStyleDeclaration': These styles are computed, and therefore \
+             the '{}' property is read-only.",
+            call.string(0)?,
+            property.name
+        );
+        return Err(crate::dom_exception(call.ctx(), "NoModificationAllowedError", &message));
+    }
     edit(call, |it| it.set(property.name, &value, false))?;
     call.returns(true)
 }

@@ -57,7 +57,10 @@ pub const OF_HTML_ELEMENT: &[Member] = &[
     Member::getter("offsetWidth", |call| metric(call, |it| it.offset.width)),
 ];
 
-pub const OF_DOCUMENT: &[Member] = &[Member::getter("scrollingElement", |call| read(call, Dom::scrolling_element))];
+pub const OF_DOCUMENT: &[Member] = &[
+    Member::getter("fonts", |call| crate::singleton::singleton(call.ctx(), &super::fonts::FONT_FACE_SET)),
+    Member::getter("scrollingElement", |call| read(call, Dom::scrolling_element)),
+];
 
 pub const OF_ROOT: &[Member] = &[
     Member::method("elementFromPoint", 2, |call| elements_at(call)?.first().copied().output(call.ctx())),

@@ -1,6 +1,7 @@
 //! Style as scripts see it: the CSSOM, geometry, and what runs at each frame. The rules are in `extsim_dom::style`.
 
 mod declaration;
+mod fonts;
 mod frame;
 mod geometry;
 mod loading;
@@ -25,7 +26,7 @@ use rquickjs::{Ctx, Result, Value};
 
 #[rustfmt::skip]
 pub(crate) static CLASSES: &[&Interface] = &[
-    &declaration::DECLARATION,
+    &declaration::DECLARATION, &fonts::FONT_FACE_SET,
     &observers::INTERSECTION_OBSERVER, &observers::INTERSECTION_ENTRY, &observers::RESIZE_OBSERVER, &observers::RESIZE_ENTRY,
     &rect::READ_ONLY, &rect::RECT, &rect::LIST,
     &sheets::STYLE_SHEET, &sheets::SHEET, &sheets::SHEET_LIST, &sheets::RULE_LIST, &sheets::MEDIA_LIST,

@@ -17,7 +17,7 @@ fn values_are_printed_on_one_line() {
         ("new Date(0), new Date(NaN), /a/g, Object(1)", "1970-01-01T00:00:00.000Z Invalid Date /a/g Number(1)"),
         ("new TypeError('t'), new DOMException('d', 'AbortError')", "TypeError: t AbortError: d"),
         ("Promise.resolve(1), new Promise(() => {})", "Promise {1} Promise {<pending>}"),
-        ("new URL('http://a.test'), indexedDB", "URL(\"http://a.test/\") {}"),
+        ("new URL('http://a.test'), indexedDB", "URL(\"http://a.test/\") IDBFactory {}"),
     ]);
 }
 

@@ -66,7 +66,7 @@ pub static HTML_ELEMENT: Interface = Interface::new("HTMLElement")
     .finish(surface::complete);
 
 /// What SVG and MathML elements share with those of HTML.
-pub const FOREIGN: &[&[Member]] = &[OWN_DATA, FOCUSABLE];
+pub const FOREIGN: &[&[Member]] = &[crate::style::OF_STYLED, OWN_DATA, FOCUSABLE];
 
 pub static MATH_ML_ELEMENT: Interface =
     Interface::new("MathMLElement").parent(&ELEMENT).mixins(FOREIGN).finish(surface::complete);
