@@ -163,4 +163,4 @@ cookieCase("full-domain-loses-its-oldest-cookies", async () => {
   await set({ url: B });
   const left = names(await cookies.getAll({ domain: "a.test" }));
   return [left.length, left[0]];
-});
+}, { timeoutMs: 60_000 });

@@ -17,7 +17,7 @@ const attempt = async (action) => {
 const set = (details) => cookies.set({ url: A, name: "n", value: "v", ...details });
 
 // A case that leaves the jar empty.
-function cookieCase(name, run) {
+function cookieCase(name, run, options) {
   probe(name, async () => {
     try {
       return await run();
@@ -27,7 +27,7 @@ function cookieCase(name, run) {
         await cookies.remove({ url: `${scheme}://${domain.replace(/^\./, "")}${path}`, name, partitionKey });
       }
     }
-  });
+  }, options);
 }
 
 async function inTab(url, func, ...args) {

@@ -24,6 +24,7 @@ pub struct Settings {
     /// The date at [`Time::ZERO`], in milliseconds since 1970.
     pub epoch_millis: f64,
     pub storage: InitialStorage,
+    pub cookies: Vec<crate::InitialCookie>,
     pub policy: Policy,
     /// Whether the extension comes from the store, and was not loaded from a folder.
     pub is_packed: bool,
@@ -37,6 +38,7 @@ impl Default for Settings {
             seed: 0,
             epoch_millis: START_OF_2026,
             storage: InitialStorage::default(),
+            cookies: Vec::new(),
             policy: Policy::CHROMIUM,
             is_packed: false,
         }
@@ -128,7 +130,7 @@ impl Browser {
     pub const EMBEDDER: ContextId = Owner::Worker(0).main_world();
 
     fn empty(extension: Arc<Extension>, settings: Settings) -> Browser {
-        Browser {
+        let mut browser = Browser {
             now: Time::ZERO,
             random: Random::new(settings.seed, "browser"),
             grants: Arc::new(Grants::required_by(extension.manifest())),
@@ -145,7 +147,9 @@ impl Browser {
             seeded_contexts: 0,
             strip: Strip::default(),
             states: States::default(),
-        }
+        };
+        browser.fill_jar();
+        browser
     }
 
     /// Applies one input, and returns what must happen because of it, in order.

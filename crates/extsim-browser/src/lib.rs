@@ -44,3 +44,4 @@ pub use policy::{Policy, Quota};
 pub use strip::MAX_TABS;
 pub use user::{MenuTarget, Refusal, TabInfo, UserAction};
 pub use wakeups::{Due, WakeupId};
+pub use web::cookies::{CookieError, InitialCookie};

@@ -42,8 +42,9 @@ impl Browser {
             return Err("an installed worker can only import what it imported while it was installed".into());
         }
         let mut request = Request::new(RequestKind::Script, url.clone(), Some(initiator.clone()));
+        request.client = Some(context.owner);
         if is_module {
-            request.mode = Mode::Cors;
+            (request.mode, request.credentials) = (Mode::Cors, crate::net::Credentials::SameOrigin);
         }
         let response = self.fetch(&request).result.map_err(|error| error.to_string())?;
         if !response.is_ok() {

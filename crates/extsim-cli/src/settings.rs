@@ -25,6 +25,7 @@ pub struct Settings {
     pub html: Option<PathBuf>,
     network: Network,
     storage: InitialStorage,
+    cookies: Vec<extsim::InitialCookie>,
 }
 
 impl Settings {
@@ -64,6 +65,7 @@ impl Settings {
             html: run.html,
             accept: config.accept.into_iter().map(|accepted| accepted.0).collect(),
             storage: config.storage,
+            cookies: config.cookies,
             network,
             config_file,
         })
@@ -80,6 +82,7 @@ impl Settings {
         options.network = self.network.clone();
         options.verbose = self.needs_details();
         options.storage = self.storage.clone();
+        options.cookies = self.cookies.clone();
         options
     }
 }

@@ -218,6 +218,11 @@ impl MatchPattern {
         Url::parse(&format!("{scheme}://{host}{port}{path}")).ok().filter(|url| self.matches(url))
     }
 
+    /// Orders the patterns that match one URL from the widest to the narrowest: by host, then scheme, then port.
+    pub fn narrowness(&self) -> impl Ord + use<> {
+        (!self.has_subdomains, self.host.len(), self.scheme != "*", self.port.is_some())
+    }
+
     fn matches_scheme(&self, scheme: &str) -> bool {
         self.schemes.includes(scheme) && (self.scheme == "*" || self.scheme == scheme)
     }

@@ -8,7 +8,7 @@ use extsim_package::World;
 use extsim_realm::try_state;
 use rquickjs::Ctx;
 use std::rc::Rc;
-use url::{Host, Url};
+use url::Url;
 
 /// A kind of global, its URL and its policy on eval, which is allowed unless refused.
 #[derive(Clone)]
@@ -136,12 +136,7 @@ impl Scope {
     /// Whether it is a secure context, which has more of the web's features.
     pub fn is_secure(&self) -> bool {
         let url = if let Kind::Window(page, _) = &self.kind { page.origin().source() } else { &self.url };
-        match (url.scheme(), url.host()) {
-            ("http", Some(Host::Domain(name))) => name == "localhost" || name.ends_with(".localhost"),
-            ("http", Some(Host::Ipv4(address))) => address.is_loopback(),
-            ("http", Some(Host::Ipv6(address))) => address.is_loopback(),
-            (scheme, _) => !matches!(scheme, "about" | "data"),
-        }
+        extsim_browser::net::is_trustworthy(url)
     }
 
     /// The interface that Chromium's messages name for a global function.

@@ -87,7 +87,7 @@ impl Context {
     }
 
     pub fn load_script(&self, url: &Url, is_module: bool) -> Result<Arc<str>, String> {
-        let text = self.hub.browser.borrow_mut().read_script(self.id, &self.url, url, is_module)?;
+        let text = self.hub.with_browser(|browser| browser.read_script(self.id, &self.url, url, is_module))?;
         self.hub.sources.remember(url, &text);
         Ok(text)
     }
@@ -155,7 +155,8 @@ impl Host for Context {
         true
     }
 
-    fn fetch(&self, request: Request, done: FetchDone) {
+    fn fetch(&self, mut request: Request, done: FetchDone) {
+        request.client = Some(self.id.owner);
         let resume = self.continuation();
         let done: FetchDone = Box::new(move |ctx, result| {
             resume();

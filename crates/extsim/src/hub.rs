@@ -110,10 +110,11 @@ pub struct Hub {
 
 impl Hub {
     pub fn new(extension: Arc<Extension>, options: Options, sink: Box<dyn FnMut(Entry)>) -> Hub {
-        let Options { seed, choices, network, storage, start_time, limits, verbose, packed } = options;
+        let Options { seed, choices, network, storage, start_time, cookies, limits, verbose, packed } = options;
         let mut settings = Settings::default();
         settings.epoch_millis = start_time;
         (settings.seed, settings.network, settings.storage) = (seed, network, storage);
+        settings.cookies = cookies;
         settings.is_packed = packed;
         Hub {
             scheduler: RefCell::new(Scheduler::new(choices)),
@@ -206,9 +207,11 @@ impl Hub {
     }
 
     /// Calls the browser directly, and then does what must happen because of that.
-    pub fn with_browser(&self, work: impl FnOnce(&mut Browser)) {
-        let effects = self.browser.borrow_mut().handle_with(self.now(), work);
+    pub fn with_browser<T>(&self, work: impl FnOnce(&mut Browser) -> T) -> T {
+        let mut answer = None;
+        let effects = self.browser.borrow_mut().handle_with(self.now(), |browser| answer = Some(work(browser)));
         effects.into_iter().for_each(|effect| self.apply(effect));
+        answer.expect("the browser does the work at once")
     }
 
     pub fn send_errand(&self, from: ContextId, operation: &'static str, errand: Errand) {

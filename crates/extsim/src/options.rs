@@ -1,4 +1,4 @@
-use crate::{Choices, InitialStorage, Limits, Network};
+use crate::{Choices, InitialCookie, InitialStorage, Limits, Network};
 
 /// How a simulation is set up. Start from the default and set what differs.
 #[non_exhaustive]
@@ -12,6 +12,8 @@ pub struct Options {
     pub storage: InitialStorage,
     /// The date at the start, in milliseconds since 1970. The default is the start of 2026 in UTC.
     pub start_time: f64,
+    /// The cookies that the browser starts with.
+    pub cookies: Vec<InitialCookie>,
     /// For each worker and each page.
     pub limits: Limits,
     /// Also report API calls, events, requests and the worker's starts and stops.
@@ -28,6 +30,7 @@ impl Default for Options {
             network: Network::default(),
             storage: InitialStorage::default(),
             start_time: extsim_browser::Settings::default().epoch_millis,
+            cookies: Vec::new(),
             limits: Limits::default(),
             verbose: false,
             packed: false,

@@ -12,7 +12,7 @@ pub(super) enum ImageError {
 
 /// Checks that an image loads and has a format that Chromium decodes. As in Chromium, a relative path starts at the
 /// caller's own script or page, and a worker can use neither SVG nor another origin without CORS.
-pub(super) fn load(browser: &Browser, from: ContextId, path: &str) -> Result<(), ImageError> {
+pub(super) fn load(browser: &mut Browser, from: ContextId, path: &str) -> Result<(), ImageError> {
     if !browser.settings.policy.reads_files {
         return Ok(());
     }

@@ -11,9 +11,12 @@
 mod action;
 mod alarms;
 mod bookmarks;
+mod browsing_data;
 mod call;
 mod commands;
+mod content_settings;
 mod context_menus;
+mod cookies;
 mod downloads;
 mod extension;
 mod history;
@@ -73,8 +76,11 @@ const NAMESPACES: &[&Namespace] = &[
     &action::NAMESPACE,
     &alarms::NAMESPACE,
     &bookmarks::NAMESPACE,
+    &browsing_data::NAMESPACE,
     &commands::NAMESPACE,
+    &content_settings::NAMESPACE,
     &context_menus::NAMESPACE,
+    &cookies::NAMESPACE,
     &downloads::NAMESPACE,
     &extension::NAMESPACE,
     &history::NAMESPACE,
@@ -174,6 +180,7 @@ pub(crate) enum Change {
         document: DocumentId,
         result: Result<Value, ApiError>,
     },
+    Cookie(crate::web::cookies::CookieChange),
     OffscreenLoaded,
     /// The offscreen document has ended without being told to.
     OffscreenLost,

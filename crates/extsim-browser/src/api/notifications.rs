@@ -75,7 +75,7 @@ fn get_all(browser: &mut Browser, _: &Call) -> Reply {
     Ok(browser.state::<Shown>().0.keys().map(|id| (id.clone(), true)).collect::<Value>().into())
 }
 
-fn load_images(browser: &Browser, call: &Call) -> Result<(), ApiError> {
+fn load_images(browser: &mut Browser, call: &Call) -> Result<(), ApiError> {
     let options = call.arg(1);
     let buttons = options["buttons"].as_array().into_iter().flatten().map(|button| &button["iconUrl"]);
     let urls = [&options["iconUrl"], &options["appIconMaskUrl"], &options["imageUrl"]].into_iter().chain(buttons);

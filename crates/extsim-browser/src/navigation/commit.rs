@@ -85,6 +85,9 @@ impl Browser {
         let parent = self.parent_of(frame);
         let inherited = parent.map(|it| it.sandbox).unwrap_or_default().and(self.sandbox_of_frame(frame));
         let sandbox = if is_error_page { Sandbox::SAME_ORIGIN } else { sandbox.and(inherited) };
+        let is_blocked =
+            parent.is_none() && url.has_host() && self.content_setting("javascript", &url, &url) == "block";
+        let sandbox = if is_blocked { sandbox.and(Sandbox::SCRIPTS) } else { sandbox };
         let initiator = load.initiator.as_ref().map(|(origin, _)| origin);
         let creator = initiator.or(load.item.as_ref().map(|item| &item.origin)).cloned();
         let (parent, parent_frame) = (parent.map(|it| it.id), parent.map(|it| it.frame));

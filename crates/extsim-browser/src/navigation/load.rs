@@ -6,6 +6,7 @@ use crate::csp::ScriptDirective;
 use crate::documents::Content;
 use crate::frames::{Cause, Destination, FrameId, Origin, Sandbox};
 use crate::net::{NetError, Outcome, Request, RequestKind, Response, Ruling, origin_of, same_origin};
+use crate::web::cookies::Wire;
 use crate::{Browser, Place};
 use std::time::Duration;
 use url::Url;
@@ -72,12 +73,22 @@ impl Arrival {
 }
 
 impl Browser {
-    /// Answers a request from the simulated network, with the extension's present host access.
-    pub fn fetch(&self, request: &Request) -> Outcome {
+    /// Answers a request from the simulated network, with the extension's present host access and the cookie jar.
+    pub fn fetch(&mut self, request: &Request) -> Outcome {
         if !self.is_enabled() && self.is_extension_url(&request.url) {
             return Outcome { result: Err(NetError::BLOCKED_BY_CLIENT), delay: Duration::ZERO };
         }
-        self.settings.network.fetch(request, &self.extension, &|url| self.grants.has_host_access(url))
+        self.with_jar(|browser, jar| {
+            let before = jar.clone();
+            let (has_access, mut cookies) = (|url: &Url| browser.grants.has_host_access(url), Wire(browser, jar));
+            let outcome =
+                browser.settings.network.fetch_with_cookies(request, &browser.extension, &has_access, &mut cookies);
+            // A load that waits for a route is run again from its start, and will set its cookies then.
+            if matches!(outcome.result, Err(NetError::Routed(_))) {
+                *jar = before;
+            }
+            outcome
+        })
     }
 
     /// The offscreen document has waited for its load already.
@@ -104,6 +115,7 @@ impl Browser {
         let requested = replacement.as_ref().unwrap_or(address);
         let initiator = load.initiator.as_ref().map(|(origin, _)| origin.source().clone());
         let mut request = Request::new(RequestKind::Navigation, requested.clone(), initiator);
+        request.client = self.parent_of(frame).map(|parent| parent.owner());
         if let Some((content_type, body)) = &load.to.body {
             (request.method, request.body) = ("POST".into(), Some(body.clone()));
             request.headers = [("content-type", content_type.as_str())].into_iter().collect();

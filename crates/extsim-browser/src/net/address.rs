@@ -1,6 +1,6 @@
 //! URLs as Chromium reads them. Unlike the URL standard, it treats its own schemes as it does `http`.
 
-use url::{ParseError, Position, Url};
+use url::{Host, ParseError, Position, Url};
 
 fn is_browser_scheme(scheme: &str) -> bool {
     ["chrome-extension", "chrome", "chrome-untrusted", "devtools"].iter().any(|own| own.eq_ignore_ascii_case(scheme))
@@ -38,6 +38,16 @@ pub fn origin_of(url: &Url) -> String {
             _ => "null".into(),
         },
         _ => url.origin().ascii_serialization(),
+    }
+}
+
+/// Whether nobody on the network could tamper with it: it has TLS, or it is on this machine.
+pub fn is_trustworthy(url: &Url) -> bool {
+    match (url.scheme(), url.host()) {
+        ("http", Some(Host::Domain(name))) => name == "localhost" || name.ends_with(".localhost"),
+        ("http", Some(Host::Ipv4(address))) => address.is_loopback(),
+        ("http", Some(Host::Ipv6(address))) => address.is_loopback(),
+        (scheme, _) => !matches!(scheme, "about" | "data"),
     }
 }
 

@@ -7,8 +7,8 @@ use extsim_package::Extension;
 use url::Url;
 
 use super::{
-    Headers, Mode, NetError, Network, Outcome, Redirect, Request, RequestKind, Response, ResponseType, belongs_to,
-    cors, origin_of, same_origin,
+    CookieStore, Credentials, Headers, Mode, NetError, Network, Outcome, Redirect, Request, RequestKind, Response,
+    ResponseType, belongs_to, cors, origin_of, same_origin,
 };
 
 const MAX_REDIRECTS: usize = 20;
@@ -17,6 +17,7 @@ struct Load<'a> {
     network: &'a Network,
     extension: &'a Extension,
     has_host_access: &'a dyn Fn(&Url) -> bool,
+    cookies: Option<&'a mut dyn CookieStore>,
     /// The request as it goes to its current URL.
     request: Request,
     /// The origin that servers are told.
@@ -26,16 +27,18 @@ struct Load<'a> {
     delay: Duration,
 }
 
-pub(super) fn run(
-    network: &Network,
+pub(super) fn run<'a>(
+    network: &'a Network,
     request: &Request,
-    extension: &Extension,
-    has_host_access: &dyn Fn(&Url) -> bool,
+    extension: &'a Extension,
+    has_host_access: &'a dyn Fn(&Url) -> bool,
+    cookies: Option<&'a mut dyn CookieStore>,
 ) -> Outcome {
     let mut load = Load {
         network,
         extension,
         has_host_access,
+        cookies,
         request: request.clone(),
         origin: request.initiator.as_ref().map_or_else(|| "null".into(), origin_of),
         tainting: ResponseType::Basic,
@@ -103,14 +106,27 @@ impl Load<'_> {
     fn send(&mut self) -> Result<Response, NetError> {
         let request = self.request.clone();
         if self.tainting != ResponseType::Cors {
-            return self.exchange(&request);
+            return self.exchange_with_cookies(request);
         }
         if let Some(preflight) = cors::preflight_for(&request) {
             let response = self.exchange(&preflight)?;
             cors::check_preflight(&request, &self.origin, &response).map_err(NetError::Cors)?;
         }
-        let response = self.exchange(&request)?;
+        let response = self.exchange_with_cookies(request.clone())?;
         cors::check_access(&request, &self.origin, &response).map_err(NetError::Cors)?;
+        Ok(response)
+    }
+
+    fn exchange_with_cookies(&mut self, mut request: Request) -> Result<Response, NetError> {
+        let has_credentials = request.credentials == Credentials::Include
+            || (request.credentials == Credentials::SameOrigin && self.tainting == ResponseType::Basic);
+        let Some(cookies) = self.cookies.as_mut().filter(|_| has_credentials) else { return self.exchange(&request) };
+        let header = cookies.header_for(&request);
+        if !header.is_empty() {
+            request.headers.set("cookie", header);
+        }
+        let response = self.exchange(&request)?;
+        self.cookies.iter_mut().for_each(|cookies| cookies.store(&request, &response));
         Ok(response)
     }
 

@@ -25,14 +25,14 @@ use std::time::Duration;
 use extsim_package::Extension;
 use url::Url;
 
-pub use address::{origin_of, parse_url, same_origin};
+pub use address::{is_trustworthy, origin_of, parse_url, same_origin};
 pub use canned::CannedResponse;
 pub use cors::is_safelisted_request_header;
 pub use error::NetError;
 pub use forbidden::{is_forbidden_method, is_forbidden_request_header};
 pub use headers::Headers;
 pub use request::{Credentials, Mode, Redirect, Request, RequestKind};
-pub use response::{Response, ResponseType, type_of_file};
+pub use response::{Response, ResponseHead, ResponseType, type_of_file};
 pub use routes::{GlobError, Ruling, UrlGlob, Verdict};
 pub use site::SiteError;
 
@@ -51,6 +51,13 @@ pub struct Outcome {
     pub result: Result<Response, NetError>,
     /// The sum of the delays of the canned responses on the way.
     pub delay: Duration,
+}
+
+/// Where the `Cookie` header of a request comes from, and where `Set-Cookie` goes.
+pub(crate) trait CookieStore {
+    /// Empty if there are none.
+    fn header_for(&mut self, request: &Request) -> String;
+    fn store(&mut self, request: &Request, response: &Response);
 }
 
 impl Network {
@@ -73,7 +80,17 @@ impl Network {
     /// `has_host_access` lifts CORS for the extension's own pages and worker. A content script gets no such favour,
     /// so give its page as the request's initiator.
     pub fn fetch(&self, request: &Request, extension: &Extension, has_host_access: &dyn Fn(&Url) -> bool) -> Outcome {
-        load::run(self, request, extension, has_host_access)
+        load::run(self, request, extension, has_host_access, None)
+    }
+
+    pub(crate) fn fetch_with_cookies(
+        &self,
+        request: &Request,
+        extension: &Extension,
+        has_host_access: &dyn Fn(&Url) -> bool,
+        cookies: &mut dyn CookieStore,
+    ) -> Outcome {
+        load::run(self, request, extension, has_host_access, Some(cookies))
     }
 
     /// One round trip. Every request, preflight and redirect passes here, so this is the place to intercept one.

@@ -17,6 +17,8 @@ pub struct Request {
     pub redirect: Redirect,
     /// The page or worker that asks, or `None` when the user or the browser does.
     pub initiator: Option<Url>,
+    /// The document or worker that it is for. For a navigation, that is the document around the frame, if any.
+    pub client: Option<crate::Owner>,
 }
 
 impl Request {
@@ -28,7 +30,7 @@ impl Request {
             RequestKind::Fetch => (Mode::Cors, Credentials::SameOrigin),
         };
         let (method, headers, redirect) = ("GET".into(), Headers::default(), Redirect::Follow);
-        Request { url, method, headers, body: None, kind, mode, credentials, redirect, initiator }
+        Request { url, method, headers, body: None, kind, mode, credentials, redirect, initiator, client: None }
     }
 
     /// Its line in the timeline.

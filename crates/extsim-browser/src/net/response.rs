@@ -19,6 +19,23 @@ pub struct Response {
     pub redirected: bool,
 }
 
+/// What a script sees of a response, apart from its headers and its body. A script may have made it.
+#[derive(Clone, Debug)]
+pub struct ResponseHead {
+    /// As `Response.type` gives it.
+    pub kind: &'static str,
+    pub url: String,
+    pub redirected: bool,
+    pub status: u16,
+    pub status_text: String,
+}
+
+impl ResponseHead {
+    pub fn new(status: u16) -> ResponseHead {
+        ResponseHead { kind: "default", url: String::new(), redirected: false, status, status_text: String::new() }
+    }
+}
+
 /// How much of a response its initiator may read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ResponseType {

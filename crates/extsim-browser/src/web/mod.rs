@@ -5,7 +5,10 @@
 //! the browser in a state of its own, apart from what would not.
 
 mod broadcast;
+pub mod caches;
+pub(crate) mod clearing;
 pub mod clipboard;
+pub(crate) mod cookies;
 pub mod idb;
 pub mod locks;
 pub mod storage;

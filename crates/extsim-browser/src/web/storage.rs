@@ -1,5 +1,6 @@
 //! `localStorage` and `sessionStorage`.
 
+use super::clearing::Store;
 use super::{Notice, StorageKey};
 use crate::documents::Place;
 use crate::{Browser, Owner};
@@ -102,6 +103,7 @@ impl Browser {
         let Some(old) = self.storage_area(owner, kind).map_or(Ok(None), |area| area.apply(&edit))? else {
             return Ok(());
         };
+        self.note_write(owner, Store::Areas);
         let Some(source) = owner.main_world().document().and_then(|id| self.document(id)) else { return Ok(()) };
         let (key, new) = match edit {
             Edit::Set(key, value) => (Some(key), Some(value)),
@@ -114,6 +116,13 @@ impl Browser {
             self.send_notice(other.main_world(), Notice::Storage(change.clone()));
         }
         Ok(())
+    }
+
+    pub(super) fn clear_areas(&mut self, key: &StorageKey) {
+        self.state::<Local>().0.remove(key);
+        for (_, areas) in &mut self.state::<Sessions>().0 {
+            areas.remove(key);
+        }
     }
 
     pub(super) fn end_storage_sessions(&mut self) {

@@ -30,6 +30,7 @@ pub struct Config {
     pub verbose: bool,
     pub responses: Vec<Response>,
     pub storage: InitialStorage,
+    pub cookies: Vec<extsim::InitialCookie>,
     pub accept: Vec<Accepted>,
 }
 

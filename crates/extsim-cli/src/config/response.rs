@@ -20,13 +20,20 @@ struct Written {
     method: Option<String>,
     status: Option<u16>,
     #[serde(default)]
-    headers: BTreeMap<String, String>,
+    headers: BTreeMap<String, Values>,
     text: Option<String>,
     #[serde(default, deserialize_with = "even_null")]
     json: Option<Value>,
     file: Option<PathBuf>,
     delay: Option<Length>,
     error: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a header's value is a string, or a list of strings to repeat the header")]
+enum Values {
+    One(String),
+    Many(Vec<String>),
 }
 
 fn even_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Value>, D::Error> {
@@ -69,7 +76,13 @@ impl Response {
         } else {
             ("text/plain; charset=utf-8", text.unwrap_or_default().into_bytes())
         };
-        let mut headers = Headers::from_iter(headers);
+        let mut headers = Headers::from_iter(headers.iter().flat_map(|(name, values)| {
+            let values = match values {
+                Values::One(value) => std::slice::from_ref(value),
+                Values::Many(values) => values,
+            };
+            values.iter().map(move |value| (name, value))
+        }));
         if !headers.contains("content-type") {
             headers.set("content-type", content_type);
         }

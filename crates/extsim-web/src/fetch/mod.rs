@@ -2,6 +2,7 @@
 
 mod blob;
 mod body;
+mod caches;
 mod extras;
 mod file_reader;
 pub(crate) mod form_data;
@@ -15,6 +16,7 @@ mod response;
 mod xhr;
 
 pub(crate) use blob::{BLOB, Blob, FILE};
+pub(crate) use caches::{CACHE, CACHE_STORAGE, caches};
 pub(crate) use extras::{OF_URL, SEND_BEACON};
 pub(crate) use file_reader::FILE_READER;
 pub(crate) use form_data::FORM_DATA;
@@ -85,9 +87,7 @@ fn throw_if_aborted(signal: Option<&Host<'_>>) -> Result<()> {
     signal.and_then(abort_reason).map_or(Ok(()), |reason| Err(reason.ctx().clone().throw(reason)))
 }
 
-/// The URL that is a call's first argument.
-fn resolve_url(call: &Call<'_>) -> Result<Url> {
-    let text = call.string(0)?;
-    parse_url(&text, Some(&Scope::of(call.ctx()).base_url()))
+fn resolve_url(call: &Call<'_>, text: &str) -> Result<Url> {
+    parse_url(text, Some(&Scope::of(call.ctx()).base_url()))
         .ok_or_else(|| call.type_error(&format!("Failed to parse URL from {text}")))
 }

@@ -8,8 +8,9 @@ use crate::abort::{dependent_signal, to_signal};
 use crate::idl::{Arg, Dictionary};
 use extsim_browser::net::is_forbidden_method;
 use extsim_browser::net::{self, Credentials, Mode, Redirect, RequestKind, parse_url, same_origin};
+use extsim_browser::web::caches::Key;
 use extsim_realm::{Call, Host, Interface, Member};
-use rquickjs::{Result, Value};
+use rquickjs::{Ctx, Result, Value};
 use std::rc::Rc;
 use url::Url;
 
@@ -79,16 +80,39 @@ impl Request {
     pub fn from_arguments<'js>(call: &Call<'js>) -> Result<(Request, Option<Host<'js>>)> {
         let input = Arg::of(call, 0);
         let source = input.payload::<Request>();
-        let options = source.as_ref().map_or_else(|| Options::new(call), |source| Ok(source.options.clone()))?;
+        let options =
+            source.as_ref().map_or_else(|| Options::read(call, &input), |source| Ok(source.options.clone()))?;
         let init = Arg::of(call, 1).dictionary("RequestInit")?;
         let options = options.updated(call, &init)?;
         let signal = match init.get("signal")? {
-            None => input.instance(&REQUEST).and_then(|request| Host::of(&request.slot(SIGNAL_SLOT))),
+            None => Request::signal_of(&input),
             Some(signal) if signal.value.is_null() => None,
             Some(signal) => Some(to_signal(&signal)?),
         };
         let message = options.message(call, &init, source.as_ref().map(|source| &*source.message))?;
         Ok((Request { options, message }, signal))
+    }
+
+    /// Reads a `RequestInfo`, and leaves its body alone.
+    pub fn named_by(call: &Call<'_>, input: &Arg) -> Result<Rc<Request>> {
+        input.payload().map_or_else(|| Ok(Request::bodiless(Options::read(call, input)?, net::Headers::default())), Ok)
+    }
+
+    pub fn signal_of<'js>(input: &Arg<'_, 'js>) -> Option<Host<'js>> {
+        Host::of(&input.instance(&REQUEST)?.slot(SIGNAL_SLOT))
+    }
+
+    fn bodiless(options: Options, headers: net::Headers) -> Rc<Request> {
+        Rc::new(Request { options, message: Message::new(Headers::new(Guard::Request, headers), None) })
+    }
+
+    pub fn key(&self) -> Key {
+        let Options { url, method, .. } = self.options.clone();
+        Key { url, method, headers: self.message.headers.list.borrow().clone() }
+    }
+
+    pub fn of_key<'js>(ctx: &Ctx<'js>, key: Key) -> Result<Value<'js>> {
+        with_signal(REQUEST.create(ctx, Request::bodiless(Options::new(key.url), key.headers))?, None)
     }
 
     /// Whether it asks to outlive its page with a larger body than Chromium keeps.
@@ -123,13 +147,17 @@ impl Request {
 }
 
 impl Options {
-    fn new(call: &Call<'_>) -> Result<Options> {
-        let url = resolve_url(call)?;
+    fn read(call: &Call<'_>, url: &Arg) -> Result<Options> {
+        let url = resolve_url(call, &url.string()?)?;
         if !url.username().is_empty() || url.password().is_some() {
             let detail = format!("Request cannot be constructed from a URL that includes credentials: {url}");
             return Err(call.type_error(&detail));
         }
-        Ok(Options {
+        Ok(Options::new(url))
+    }
+
+    fn new(url: Url) -> Options {
+        Options {
             url,
             method: "GET".into(),
             mode: "cors",
@@ -140,7 +168,7 @@ impl Options {
             referrer_policy: "",
             integrity: String::new(),
             keepalive: false,
-        })
+        }
     }
 
     fn updated(self, call: &Call<'_>, init: &Dictionary) -> Result<Options> {

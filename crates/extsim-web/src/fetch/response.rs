@@ -4,7 +4,7 @@ use super::body::{self, Body, Message, SIGNAL_SLOT};
 use super::headers::{Guard, Headers};
 use super::resolve_url;
 use crate::idl::Arg;
-use extsim_browser::net::{self, ResponseType};
+use extsim_browser::net::{self, ResponseHead as Head, ResponseType};
 use extsim_realm::{Call, ErrorKind, Host, Interface, Member, throw, to_string};
 use rquickjs::{Coerced, Ctx, Result, Value};
 use std::rc::Rc;
@@ -33,23 +33,8 @@ pub(crate) static RESPONSE: Interface = Interface::new("Response")
     .finish(|ctx, prototype| body::install(ctx, prototype, "Response"));
 
 pub(super) struct Response {
-    head: Head,
+    pub head: Head,
     pub message: Rc<Message>,
-}
-
-#[derive(Clone)]
-struct Head {
-    kind: &'static str,
-    url: String,
-    redirected: bool,
-    status: u16,
-    status_text: String,
-}
-
-impl Head {
-    fn new(status: u16) -> Head {
-        Head { kind: "default", url: String::new(), redirected: false, status, status_text: String::new() }
-    }
 }
 
 impl Response {
@@ -120,7 +105,7 @@ fn json<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 }
 
 fn redirect<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    let (url, status) = (resolve_url(call)?, call.optional(1).map_or(Ok(302), unsigned_short)?);
+    let (url, status) = (resolve_url(call, &call.string(0)?)?, call.optional(1).map_or(Ok(302), unsigned_short)?);
     if !net::Response::is_redirect(status) {
         return Err(range_error(call, "Invalid status code"));
     }

@@ -158,9 +158,7 @@ impl Hub {
     }
 
     fn fetch_routed(&self, request: Request, mut rulings: Vec<Ruling>, then: Then<Outcome>) {
-        let mut outcome = None;
-        self.with_browser(|browser| outcome = Some(browser.fetch_routed(&request, &rulings)));
-        let outcome = outcome.expect("the browser was called");
+        let outcome = self.with_browser(|browser| browser.fetch_routed(&request, &rulings));
         let Err(NetError::Routed(asked)) = outcome.result else { return then(self, outcome) };
         let again = move |hub: &Hub, ruling| {
             rulings.push(ruling);

@@ -180,7 +180,7 @@ fn set_icon(browser: &mut Browser, call: &Call) -> Reply {
     store(browser, tab, Icon, icon.clone())
 }
 
-fn check_icon_files(browser: &Browser, call: &Call, paths: &Value) -> Result<(), ApiError> {
+fn check_icon_files(browser: &mut Browser, call: &Call, paths: &Value) -> Result<(), ApiError> {
     let paths = paths.as_object().map_or(vec![paths], |by_size| by_size.values().collect());
     if paths.is_empty() {
         return Err("The path property must not be empty.".into());

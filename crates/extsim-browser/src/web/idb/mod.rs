@@ -12,6 +12,7 @@ pub use key::{Key, KeyPath, KeyRange, NoKey, Number, Stored, key_of};
 pub use records::{Answer, Direction, Operation, Query, Row};
 pub use schema::{Alteration, IndexSchema, PartId, Schema, Source, StoreSchema};
 
+use super::clearing::Store;
 use super::{Notice, StorageKey};
 use crate::{Browser, ContextId, Owner};
 use records::Database;
@@ -50,6 +51,8 @@ pub enum Report {
     Refused(Failure),
     /// For a connection: another request needs it to close.
     VersionChange(Versions),
+    /// For a connection: the browser has closed it.
+    Severed,
     /// For a transaction's oldest request that has had no answer.
     Answer(Result<Answer, Failure>),
     Committed,
@@ -104,6 +107,9 @@ struct InUse(BTreeMap<Address, Traffic>);
 
 impl Browser {
     pub fn command_database(&mut self, caller: ContextId, name: String, number: u32, command: Command) {
+        if matches!(command, Command::Open(_) | Command::Begin(Mode::ReadWrite, _)) {
+            self.note_write(caller.owner, Store::Databases);
+        }
         if let Some(key) = self.storage_key(caller.owner) {
             self.take_turn((key, name), |turn| turn.obey((caller, number), command));
         }
@@ -131,6 +137,11 @@ impl Browser {
         for address in self.state::<InUse>().0.keys().cloned().collect::<Vec<_>>() {
             self.take_turn(address, |turn| turn.forget(owner));
         }
+    }
+
+    pub(super) fn destroy_databases(&mut self, key: &StorageKey) {
+        let addresses: Vec<_> = self.state::<Databases>().0.keys().filter(|it| it.0 == *key).cloned().collect();
+        addresses.into_iter().for_each(|address| self.take_turn(address, Turn::destroy));
     }
 
     fn take_turn(&mut self, address: Address, work: impl FnOnce(&mut Turn)) {

@@ -106,6 +106,15 @@ impl Turn {
         self.reports.clear();
     }
 
+    /// Deletes the database under those who use it.
+    pub fn destroy(&mut self) {
+        while !self.traffic.transactions.is_empty() {
+            self.finish(0, Report::Aborted(Some(Failure::new("UnknownError", "Connection is closing."))));
+        }
+        self.reports.extend(self.traffic.connections.drain(..).map(|connection| (connection, Report::Severed)));
+        self.database = Database::default();
+    }
+
     /// Does all that nothing holds up.
     pub fn advance(&mut self) {
         let mut index = 0;

@@ -63,7 +63,11 @@ pub(super) fn send<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 }
 
 fn send_and_wait<'js>(call: &Call<'js>, xhr: &Xhr, request: Request) -> Result<Value<'js>> {
-    let result = call_now(call.ctx(), "a synchronous XMLHttpRequest", |browser, _| browser.fetch(&request).result)?;
+    let result = call_now(call.ctx(), "a synchronous XMLHttpRequest", |browser, caller| {
+        let mut request = request.clone();
+        request.client = Some(caller.owner);
+        browser.fetch(&request).result
+    })?;
     let failure = format!("Failed to load '{}'.", request.url);
     host(call.ctx()).log(request.ended(&result));
     xhr.state.set(DONE);

@@ -4,7 +4,7 @@ use super::factory::version_event;
 use super::keys::{to_choice, to_key_path};
 use super::transaction::{self, Transaction};
 use super::{Line, Live, handler, payload, refuse, require, store};
-use crate::event::EVENT_TARGET;
+use crate::event::{EVENT_TARGET, NewEvent};
 use crate::idl::Arg;
 use crate::stores::string_list;
 use extsim_browser::web::idb::{Alteration, Command, KeyPath, Mode, Report, Schema, Source, StoreSchema};
@@ -66,7 +66,10 @@ pub fn close(database: &Host<'_>) {
 }
 
 pub fn hear(database: &Host<'_>, report: Report) -> Result<()> {
-    let Report::VersionChange(versions) = report else { return Ok(()) };
+    let Report::VersionChange(versions) = report else {
+        close(database);
+        return NewEvent::new("close").fire(database.object().ctx(), database).map(drop);
+    };
     let connection = payload::<Connection>(database);
     let was_closing = connection.is_closing.get();
     if !was_closing {

@@ -100,7 +100,9 @@ pub fn hear(request: &Host<'_>, report: Report) -> Result<()> {
             live.connections.get(ctx, number).inspect(connection::close);
             fail(failure)?
         }
-        Report::VersionChange(_) | Report::Answer(_) | Report::Committed | Report::Aborted(_) => return Ok(()),
+        Report::VersionChange(_) | Report::Severed | Report::Answer(_) | Report::Committed | Report::Aborted(_) => {
+            return Ok(());
+        }
     };
     live.open_requests.remove(number);
     event.fire(ctx, request).map(drop)

@@ -95,7 +95,7 @@ pub(crate) fn deliver(ctx: &Ctx<'_>, number: u32, report: Report) -> Result<()> 
     let live = state::<Live>(ctx);
     let (objects, hear): (_, fn(&Host<'_>, Report) -> Result<()>) = match report {
         Report::Answer(_) | Report::Committed | Report::Aborted(_) => (&live.transactions, transaction::hear),
-        Report::VersionChange(_) => (&live.connections, connection::hear),
+        Report::VersionChange(_) | Report::Severed => (&live.connections, connection::hear),
         _ => (&live.open_requests, factory::hear),
     };
     objects.get(ctx, number).map_or(Ok(()), |object| hear(&object, report))
