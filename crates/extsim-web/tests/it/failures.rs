@@ -79,8 +79,8 @@ fn a_copy_of_the_unsupported_error_is_a_failure() {
 #[test]
 fn an_unsupported_use_is_logged_once_with_its_place() {
     let worker = Fixture::worker();
-    worker.guest.run_script(&url("a.js"), "\nfor (const _ of [1, 2]) try { caches.open('a') } catch {}");
+    worker.guest.run_script(&url("a.js"), "\nfor (const _ of [1, 2]) try { cookieStore.get('a') } catch {}");
     let events = worker.host.events.take();
     let [Event::Unsupported { name, location: Some(place) }] = &events[..] else { panic!("{events:?}") };
-    assert_eq!((name.as_str(), place.url.as_str(), place.line), ("caches.open", "chrome-extension://test/a.js", 2));
+    assert_eq!((name.as_str(), place.url.as_str(), place.line), ("cookieStore.get", "chrome-extension://test/a.js", 2));
 }

@@ -7,5 +7,6 @@ mod pace;
 mod pages;
 mod replay;
 mod scripting;
+mod stores;
 mod support;
 mod web_apis;
