@@ -81,6 +81,20 @@ probe("cleared-cookie-is-announced", async () => {
   return removal;
 }, { timeoutMs: 30_000 });
 
+probe("history-and-downloads", async () => {
+  await chrome.history.addUrl({ url: `${A}/visited` });
+  const done = new Promise((resolve) => chrome.downloads.onChanged.addListener(({ state }) => state && resolve()));
+  await chrome.downloads.download({ url: "data:text/plain,text", conflictAction: "overwrite" });
+  await done;
+  const left = async () => [(await chrome.history.search({ text: "visited" })).length, (await chrome.downloads.search({})).length];
+  await data.remove({ since: Date.now() + 60_000 }, { history: true, downloads: true });
+  const seen = [await left()];
+  await data.removeDownloads({});
+  seen.push(await left());
+  await data.removeHistory({});
+  return [...seen, await left()];
+}, { timeoutMs: 60_000 });
+
 probe("refusals", () => Promise.all([
   () => data.removeCookies({ origins: [A], excludeOrigins: [B] }), () => data.removeCookies({ origins: [] }), () => data.removeCookies({ origins: ["a.test"] }), () => data.removeCookies({ excludeOrigins: ["data:,"] }),
   () => data.removeCookies({ excludeOrigins: [] }),

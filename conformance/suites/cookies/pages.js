@@ -47,8 +47,15 @@ cookieCase("fetch-that-fails-cors-still-stores-cookies", () => fetchFrom("http:/
 cookieCase("cross-site-fetch-stores-no-same-site-cookie", () => fetchFrom(B, `${A}set`, { credentials: "include", mode: "no-cors" }));
 cookieCase("cross-site-frame-stores-no-same-site-cookie", async () => (await embed(B, "iframe", `${A}set`), stored()));
 cookieCase("image-stores-cookies", async () => (await embed(A, "img", `${A}set`), stored()));
-// Debian's build blocks the other third-party cookies, and Chrome does not.
-cookieCase("third-party-cookie-is-partitioned-by-the-top-site", async () => (await embed(B, "iframe", "http://localhost/set"), (await cookies.getAll({ name: "chips", partitionKey: {} }))[0].partitionKey));
+for (const value of [false, true]) {
+  cookieCase(`third-party-cookies-${value ? "allowed" : "blocked"}`, async () => {
+    await chrome.privacy.websites.thirdPartyCookiesAllowed.set({ value });
+    await sleep(300);
+    await embed(B, "iframe", "http://localhost/set");
+    await chrome.privacy.websites.thirdPartyCookiesAllowed.clear({});
+    return (await everything()).map(({ name, partitionKey }) => [name, partitionKey]).sort();
+  });
+}
 cookieCase("worker-fetch-is-first-party-with-host-permission", async () => (await fetch(`${A}set`), stored()));
 cookieCase("worker-fetch-that-omits-credentials-stores-none", async () => (await fetch(`${A}set`, { credentials: "omit" }), stored()));
 cookieCase("worker-fetch-has-the-extensions-partition", async () => (await fetch("http://localhost/set"), (await everything()).map(({ name, partitionKey }) => [name, partitionKey]).sort()));

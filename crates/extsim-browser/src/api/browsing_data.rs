@@ -119,6 +119,12 @@ fn remove(browser: &mut Browser, call: &Call, kinds: &Value) -> Reply {
     if !choice.listed.is_empty() && NOT_BY_ORIGIN.into_iter().any(is_wanted) {
         return Err("At least one data type doesn't support filtering by origin.".into());
     }
+    if is_wanted("history") {
+        browser.clear_history(since);
+    }
+    if is_wanted("downloads") {
+        browser.clear_downloads(since);
+    }
     if is_wanted("cookies") {
         browser.with_jar(|_, jar| jar.remove(Cause::Explicit, |it| it.created >= since && choice.has_cookie(it)));
     }

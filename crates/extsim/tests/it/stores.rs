@@ -1,11 +1,13 @@
 //! What no recording shows: the `Cookie` header that a server gets, and what outlives a worker.
 
 use crate::support::{extension, run};
-use extsim::{Headers, InitialCookie, Options, Simulation};
+use extsim::{Event, Headers, InitialCookie, Options, Simulation, UserAction};
 use serde_json::json;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
+
+const ALLOW_THIRD_PARTIES: &str = "chrome.privacy.websites.thirdPartyCookiesAllowed.set({ value: true })";
 
 /// The `Cookie` header of each request to `https://app.test/`, when `https://other.test/` is open and shows `page`.
 fn headers_sent(worker: &str, page: &'static str) -> Vec<String> {
@@ -15,7 +17,10 @@ fn headers_sent(worker: &str, page: &'static str) -> Vec<String> {
     {
         options.cookies.push(InitialCookie::new(&"https://app.test/".parse().unwrap(), line).unwrap());
     }
-    let extension = extension(json!({ "host_permissions": ["https://app.test/*"] }), &[("worker.js", worker)]);
+    let extension = extension(
+        json!({ "permissions": ["privacy"], "host_permissions": ["https://app.test/*"] }),
+        &[("worker.js", worker)],
+    );
     let mut simulation = Simulation::new(extension, options, drop);
     let sent = Rc::new(RefCell::new(Vec::new()));
     let sink = sent.clone();
@@ -57,7 +62,41 @@ fn same_site_decides_what_another_site_can_have_sent() {
         ),
     ];
     for (page, expected) in pages {
-        assert_eq!(headers_sent("", page), [expected], "{page}");
+        assert_eq!(headers_sent(ALLOW_THIRD_PARTIES, page), [expected], "{page}");
+    }
+}
+
+#[test]
+fn a_third_party_gets_no_cookies_by_default() {
+    assert_eq!(headers_sent("", "<iframe src=https://app.test/></iframe>"), [""]);
+}
+
+#[test]
+fn only_a_restart_ends_session_cookies() {
+    let worker = "
+        chrome.runtime.onInstalled.addListener(async ({ reason }) => {
+            if (reason !== 'install') return;
+            await chrome.contentSettings.cookies.set({ primaryPattern: 'http://b.test/*', setting: 'session_only' });
+            for (const [name, host, expirationDate] of [['session', 'a'], ['lasting', 'a', 2e9], ['limited', 'b', 2e9]]) {
+                await chrome.cookies.set({ url: `http://${host}.test/`, name, expirationDate });
+            }
+        });
+        chrome.runtime.onStartup.addListener(() => {});
+        chrome.cookies.getAll({}).then((all) => console.log(all.map((cookie) => cookie.name).join()));";
+    let manifest = json!({ "permissions": ["contentSettings", "cookies"], "host_permissions": ["<all_urls>"] });
+    let last = Rc::new(RefCell::new(String::new()));
+    let sink = last.clone();
+    let mut simulation =
+        Simulation::new(extension(manifest, &[("worker.js", worker)]), Options::default(), move |entry| {
+            if let Event::Console { text, .. } = entry.event {
+                sink.replace(text);
+            }
+        });
+    simulation.install();
+    for (action, expected) in [(UserAction::Update, "session,lasting,limited"), (UserAction::Restart, "lasting")] {
+        simulation.act(action).unwrap();
+        simulation.run_for(Duration::from_secs(1));
+        assert_eq!(last.take(), expected);
     }
 }
 

@@ -51,11 +51,12 @@ chrome_settings! {
     "privacy.websites.fledgeEnabled": false,
     "privacy.websites.hyperlinkAuditingEnabled": true,
     "privacy.websites.referrersEnabled": true,
-    "privacy.websites.thirdPartyCookiesAllowed": false,
+    "privacy.websites.thirdPartyCookiesAllowed": ALLOWS_THIRD_PARTY_COOKIES,
     "privacy.websites.topicsEnabled": false,
     "proxy.settings": { "mode": "system" },
 }
 
+const ALLOWS_THIRD_PARTY_COOKIES: bool = false;
 const NO_INCOGNITO: &str = "You do not have permission to access incognito preferences.";
 
 /// The values that the extension has set, by key and scope.
@@ -79,10 +80,21 @@ struct Setting {
     subject: Value,
 }
 
+impl Browser {
+    fn overridden_setting(&self, key: &str) -> Option<&Value> {
+        let overrides = &self.peek::<Overrides>()?.0;
+        [Scope::RegularOnly, Scope::Regular].iter().find_map(|scope| overrides.get(&(key.into(), *scope)))
+    }
+
+    pub(crate) fn allows_third_party_cookies(&self) -> bool {
+        let own = self.overridden_setting("privacy.websites.thirdPartyCookiesAllowed").filter(|_| self.is_enabled());
+        own.and_then(Value::as_bool).unwrap_or(ALLOWS_THIRD_PARTY_COOKIES)
+    }
+}
+
 impl Setting {
-    fn read(&self, browser: &mut Browser) -> Value {
-        let overrides = &browser.state::<Overrides>().0;
-        let own = [Scope::RegularOnly, Scope::Regular].iter().find_map(|it| overrides.get(&(self.key.clone(), *it)));
+    fn read(&self, browser: &Browser) -> Value {
+        let own = browser.overridden_setting(&self.key);
         let level = if own.is_some() { "controlled_by_this_extension" } else { "controllable_by_this_extension" };
         json!({ "levelOfControl": level, self.field: own.unwrap_or(&self.default) })
     }

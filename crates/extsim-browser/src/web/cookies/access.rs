@@ -7,6 +7,8 @@ use url::{Host, Url};
 /// How near whoever asks is to the cookie's site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Closeness {
+    /// Cross-site while third-party cookies are blocked, which leaves only the partitioned ones.
+    Walled,
     CrossSite,
     /// Another site has posted a form to it, in a top frame.
     PostedTo,
@@ -35,9 +37,14 @@ impl Access {
         Access { url, closeness: Closeness::SameSite, partition, is_script: false }
     }
 
-    fn from_inside(url: Url, mut partition: Partition) -> Access {
+    fn from_inside(browser: &Browser, url: Url, mut partition: Partition) -> Access {
         partition.has_cross_site_ancestor |= site_of(&url) != partition.top_level_site;
-        let closeness = if partition.has_cross_site_ancestor { Closeness::CrossSite } else { Closeness::SameSite };
+        let is_exempt = || partition.top_level_site == site_of(&browser.extension.url(""));
+        let closeness = match partition.has_cross_site_ancestor {
+            false => Closeness::SameSite,
+            true if browser.allows_third_party_cookies() || is_exempt() => Closeness::CrossSite,
+            true => Closeness::Walled,
+        };
         Access { url, closeness, partition: Some(partition), is_script: false }
     }
 }
@@ -72,7 +79,7 @@ impl Browser {
     pub(super) fn script_access(&self, owner: Owner) -> Option<Access> {
         let document = self.document(owner.main_world().document()?).filter(|it| !it.origin.is_opaque())?;
         let url = document.scripted_url().clone();
-        Some(Access { is_script: true, ..Access::from_inside(url, self.partition_of(owner)) })
+        Some(Access { is_script: true, ..Access::from_inside(self, url, self.partition_of(owner)) })
     }
 
     pub(super) fn request_access(&self, request: &Request) -> Access {
@@ -84,7 +91,7 @@ impl Browser {
                 Partition { top_level_site: site_of(top), has_cross_site_ancestor: false }
             }
         };
-        let mut access = Access::from_inside(url.clone(), partition);
+        let mut access = Access::from_inside(self, url.clone(), partition);
         match initiator {
             Some(initiator) if self.is_extension_url(initiator) && self.grants.has_host_access(url) => {
                 access.closeness = Closeness::SameSite;

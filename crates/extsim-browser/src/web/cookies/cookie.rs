@@ -67,7 +67,11 @@ impl Draft {
             && self.honours_its_prefix(&domain)
             && if self.is_secure { is_trustworthy(url) } else { !self.needs_secure() }
             && !(self.is_http_only && access.is_script)
-            && (self.same_site == SameSite::NoRestriction || access.closeness > Closeness::CrossSite);
+            && match access.closeness {
+                Closeness::Walled => self.same_site == SameSite::NoRestriction && self.is_partitioned,
+                Closeness::CrossSite => self.same_site == SameSite::NoRestriction,
+                _ => true,
+            };
         let expires = self.expiry.map(|expiry| match expiry {
             Expiry::At(end) => end.min(date + MAX_LIFETIME),
             Expiry::After(age) => date + age.min(MAX_LIFETIME),
@@ -188,6 +192,7 @@ impl Cookie {
 
     pub(super) fn is_given_to(&self, access: &Access, date: f64) -> bool {
         let needed = match self.same_site {
+            SameSite::NoRestriction if self.partition.is_some() => Closeness::Walled,
             SameSite::NoRestriction => Closeness::CrossSite,
             SameSite::Unspecified if date - self.created <= LAX_GRACE => Closeness::PostedTo,
             SameSite::Unspecified | SameSite::Lax => Closeness::LinkedTo,
