@@ -48,7 +48,7 @@ impl Lifecycle {
 }
 
 impl Browser {
-    pub(crate) fn is_installed(&self) -> bool {
+    pub fn is_installed(&self) -> bool {
         self.lifecycle.status != Status::Absent
     }
 

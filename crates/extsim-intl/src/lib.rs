@@ -25,7 +25,7 @@ mod relative_time;
 mod segmenter;
 
 pub use collator::{Collator, to_lower_case, to_upper_case};
-pub use date::{DateTimeFormat, Wanted};
+pub use date::{DateTimeFormat, Wanted, Zone};
 pub use display_names::DisplayNames;
 pub use list::ListFormat;
 pub use locale::Locale;

@@ -71,3 +71,11 @@ impl<'a> Options<'a> {
 pub(crate) fn out_of_range(name: &str) -> Error {
     Error::Range(format!("{name} value is out of range."))
 }
+
+/// Pairs of a name and a text.
+impl<const N: usize> OptionSource for [(&str, &str); N] {
+    fn get(&self, name: &str) -> Result<Option<Given>> {
+        let found = self.iter().find(|(key, _)| *key == name);
+        Ok(found.map(|(_, text)| Given { text: text.to_string(), number: f64::NAN, is_truthy: !text.is_empty() }))
+    }
+}

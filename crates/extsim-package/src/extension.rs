@@ -10,6 +10,7 @@ use url::Url;
 use crate::archive::Archive;
 use crate::files::{FileError, Files};
 use crate::json::Document;
+use crate::language::Language;
 use crate::locale::{self, Messages};
 use crate::manifest::{self, Manifest, References};
 use crate::problem::{Findings, LoadError, Problem};
@@ -28,6 +29,7 @@ pub struct Extension {
     root: Url,
     files: Files,
     manifest: Manifest,
+    language: Language,
     messages: Messages,
     warnings: Vec<Problem>,
 }
@@ -35,6 +37,11 @@ pub struct Extension {
 impl Extension {
     /// Loads an unpacked extension's folder, its manifest.json, a .zip or a .crx.
     pub fn load(path: &Path) -> Result<Arc<Self>, LoadError> {
+        Self::load_in(path, Language::default())
+    }
+
+    /// The same, for a browser in another language than `en-US`.
+    pub fn load_in(path: &Path, language: Language) -> Result<Arc<Self>, LoadError> {
         let (files, crx_id, shown_root) = if path.is_dir() {
             (Files::folder(path), None, path.to_owned())
         } else if !path.is_file() {
@@ -50,14 +57,14 @@ impl Extension {
             let (crx_id, shown_root) = (archive.crx_id.as_deref().map(id::from_hash), path.join(&archive.top_folder));
             (Files::archive(archive, seen), crx_id, shown_root)
         };
-        Self::install(files, crx_id, &shown_root)
+        Self::install(files, crx_id, &shown_root, language)
     }
 
     /// Loads an extension from pairs of a path and its contents, with the same checks as [`Extension::load`].
     pub fn from_files(
         files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>,
     ) -> Result<Arc<Self>, LoadError> {
-        Self::install(Files::memory(files), None, Path::new(""))
+        Self::install(Files::memory(files), None, Path::new(""), Language::default())
     }
 
     /// An extension with no files, for unit tests. Nothing is refused: each fault is among the warnings.
@@ -71,14 +78,20 @@ impl Extension {
         let findings = RefCell::default();
         let (files, mut document) = (Files::memory([("", ""); 0]), Document::from_value(manifest::FILE, manifest));
         let (id, root) = (id.to_owned(), root_url(scheme, id)?);
-        let messages = Messages::load(&files, &id, &mut document, &findings);
+        let language = Language::default();
+        let messages = Messages::load(&files, &id, &language, &mut document, &findings);
         let manifest = Manifest::read(&document.root(&findings), &mut References::default());
         let Findings { errors, warnings } = findings.into_inner();
-        Ok(Arc::new(Self { id, root, files, manifest, messages, warnings: [errors, warnings].concat() }))
+        Ok(Arc::new(Self { id, root, files, manifest, language, messages, warnings: [errors, warnings].concat() }))
     }
 
     /// A refusal names files under `shown_root`, so that the user can find them from where they are.
-    fn install(files: Files, crx_id: Option<String>, shown_root: &Path) -> Result<Arc<Self>, LoadError> {
+    fn install(
+        files: Files,
+        crx_id: Option<String>,
+        shown_root: &Path,
+        language: Language,
+    ) -> Result<Arc<Self>, LoadError> {
         let refusal = |problems: Vec<Problem>| {
             let place =
                 |problem: Problem| Problem { file: shown_root.join(problem.file).display().to_string(), ..problem };
@@ -94,7 +107,7 @@ impl Extension {
         }
         let id = crx_id.unwrap_or_else(|| id::of(&document.value));
         locale::check_default(&files, &document.root(&findings));
-        let messages = Messages::load(&files, &id, &mut document, &findings);
+        let messages = Messages::load(&files, &id, &language, &mut document, &findings);
         let mut references = References::default();
         let manifest = Manifest::read(&document.root(&findings), &mut references);
         let seems_unbuilt = references.check(&files);
@@ -107,7 +120,7 @@ impl Extension {
         }
         warnings.extend(reserved_names(&files));
         let root = root_url(SCHEME, &id).expect("an ID is a valid host");
-        Ok(Arc::new(Self { id, root, files, manifest, messages, warnings }))
+        Ok(Arc::new(Self { id, root, files, manifest, language, messages, warnings }))
     }
 
     /// The ID that Chromium derives from the key of the .crx or the manifest. Without a key, it depends on the
@@ -140,7 +153,12 @@ impl Extension {
         &self.manifest
     }
 
-    /// The messages for a browser in `en-US`.
+    /// The language of the browser that it was loaded for.
+    pub fn language(&self) -> &Language {
+        &self.language
+    }
+
+    /// The messages in that language.
     pub fn messages(&self) -> &Messages {
         &self.messages
     }

@@ -24,6 +24,7 @@ mod extension;
 mod files;
 mod id;
 mod json;
+mod language;
 mod locale;
 mod manifest;
 mod pattern;
@@ -34,6 +35,7 @@ mod stamps;
 pub use extension::Extension;
 pub use files::{FileError, Files};
 pub use id::is_valid as is_extension_id;
+pub use language::Language;
 pub use locale::Messages;
 pub use manifest::{
     Action, Background, Command, ContentScript, ExternallyConnectable, Manifest, OptionsPage, RunAt, World,

@@ -7,19 +7,11 @@ use serde_json::Value;
 
 use crate::files::Files;
 use crate::json::{Document, Node};
+use crate::language::Language;
 use crate::problem::{Findings, Problem};
 
-/// The browser's language, and the locales that it reads before the extension's default one.
-const UI_LOCALES: [&str; 2] = ["en_US", "en"];
 /// How much text the replacements in one file may add. Without a limit, a small file could grow to terabytes.
 const MAX_ADDED_BYTES: usize = 64 << 20;
-const PREDEFINED: [(&str, &str); 5] = [
-    ("@@ui_locale", UI_LOCALES[0]),
-    ("@@bidi_dir", "ltr"),
-    ("@@bidi_reversed_dir", "rtl"),
-    ("@@bidi_start_edge", "left"),
-    ("@@bidi_end_edge", "right"),
-];
 /// The manifest's values in which `__MSG_name__` is replaced, beside the descriptions of commands.
 const LOCALIZED: [&[&str]; 5] =
     [&["name"], &["short_name"], &["description"], &["action", "default_title"], &["omnibox", "keyword"]];
@@ -43,17 +35,24 @@ impl Messages {
     }
 
     /// Reads the messages of the browser's language over those of the default locale, and localizes `manifest`.
-    pub(crate) fn load(files: &Files, id: &str, manifest: &mut Document, findings: &RefCell<Findings>) -> Self {
+    pub(crate) fn load(
+        files: &Files,
+        id: &str,
+        language: &Language,
+        manifest: &mut Document,
+        findings: &RefCell<Findings>,
+    ) -> Self {
         let mut messages = Self::default();
         if let Some(default) = manifest.value["default_locale"].as_str() {
-            let preferred = UI_LOCALES.into_iter().take_while(|locale| *locale != default);
+            let folders = language.folders();
+            let preferred = folders.iter().map(String::as_str).take_while(|locale| *locale != default);
             let chain: Vec<_> = preferred.chain([default]).collect();
             for locale in chain.iter().rev().filter(|locale| is_locale(locale) && files.exists(&messages_file(locale)))
             {
                 messages.read(files, locale, findings);
             }
             check_unread(files, &chain, findings);
-            messages.texts.extend(PREDEFINED.map(|(name, text)| (name.into(), text.into())));
+            messages.texts.extend(language.predefined_messages().map(|(name, text)| (name.into(), text)));
             messages.localize_manifest(manifest, findings);
         }
         messages.texts.insert("@@extension_id".into(), id.into());
@@ -89,15 +88,16 @@ impl Messages {
             *text = replaced;
         }
         replacer.check(&root);
-        localized["current_locale"] = UI_LOCALES[0].into();
+        localized["current_locale"] = self.get("@@ui_locale").into();
         localized.sort_all_objects();
         manifest.value = localized;
     }
 
     fn add(&mut self, catalog: &Node<'_>) {
         let mut replacer = Replacer::new("$", "$");
+        let predefined = Language::default().predefined_messages();
         for (name, entry) in named_entries(catalog) {
-            if PREDEFINED.iter().any(|(reserved, _)| *reserved == name) {
+            if predefined.iter().any(|(reserved, _)| *reserved == name) {
                 entry.error("Chromium defines this message itself", "remove it");
             }
             let placeholders = named_entries(&entry.get("placeholders"))
@@ -149,7 +149,7 @@ fn check_unread(files: &Files, chain: &[&str], findings: &RefCell<Findings>) {
 }
 
 /// Whether `name` has the form of a locale: a language, and perhaps a script and a region.
-fn is_locale(name: &str) -> bool {
+pub(crate) fn is_locale(name: &str) -> bool {
     let mut parts = name.split('_');
     let language = parts.next().unwrap_or_default();
     matches!(language.len(), 2 | 3)

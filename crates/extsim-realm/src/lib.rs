@@ -68,7 +68,7 @@ mod state;
 mod trace;
 
 pub use budget::Limits;
-pub use builtins::{join_once, new_date, now, original, with_date_prototype};
+pub use builtins::{LocalZone, join_once, new_date, now, original, with_date_prototype};
 pub use call::{Call, Native, closure, closure_with, function};
 pub use code::{BUILT_IN, Chunk, Script, compile_script, run_script};
 pub use convert::{ErrorKind, new_error, throw, to_boolean, to_number, to_string};

@@ -16,6 +16,10 @@ pub trait Sources {
     fn now(&self) -> f64;
     /// A number from 0 up to, but not including, 1, for `Math.random`.
     fn random(&self) -> f64;
+    /// The time zone of `Date`, unless that is UTC.
+    fn zone(&self) -> Option<&dyn crate::LocalZone> {
+        None
+    }
     /// Whether `Date` is in the machine's time zone, and not in UTC. Runs then differ between machines.
     fn has_local_time(&self) -> bool {
         false

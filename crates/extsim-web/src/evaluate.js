@@ -24,7 +24,8 @@
     if (kind === "RegExp") return tagged("regexp", inner([value.source, value.flags]));
     if (kind === "Map" || kind === "Set") return tagged(kind.toLowerCase(), inner([...value]));
     if (kind === "ArrayBuffer") return tagged("buffer", [...new Uint8Array(value)]);
-    if (ArrayBuffer.isView(value) && kind !== "DataView") return tagged("view", inner([kind, Array.from(Object(value))]));
+    if (ArrayBuffer.isView(value) && kind !== "DataView")
+      return tagged("view", inner([kind, Array.from(Object(value))]));
     if (kind !== "Object" && typeof value.nodeType === "number") return `ref: <${value.nodeName.toLowerCase()}>`;
     if (kind !== "Object" && typeof value.toJSON === "function") return inner(value.toJSON());
     const entries = Object.entries(value).map(([key, item]) => [key.toWellFormed(), inner(item)]);

@@ -31,6 +31,10 @@ impl Sources for HostSources {
         self.0.random()
     }
 
+    fn zone(&self) -> Option<&dyn extsim_realm::LocalZone> {
+        Some(self.0.time_zone()?)
+    }
+
     fn has_local_time(&self) -> bool {
         self.1 == Policy::Harness
     }

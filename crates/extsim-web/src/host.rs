@@ -84,6 +84,16 @@ pub trait Host {
     /// The date of [`Time::ZERO`], in milliseconds since 1970.
     fn epoch(&self) -> f64;
 
+    /// The browser's language, which is also the default locale of `Intl`.
+    fn locale(&self) -> extsim_package::Language {
+        extsim_package::Language::default()
+    }
+
+    /// `None` is UTC.
+    fn time_zone(&self) -> Option<&crate::TimeZone> {
+        None
+    }
+
     fn fill_random(&self, bytes: &mut [u8]);
 
     /// A number from 0 up to, but not including, 1.

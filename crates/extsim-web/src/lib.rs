@@ -61,6 +61,7 @@ pub use exception::{dom_exception, new_dom_exception};
 pub use guest::Guest;
 pub use host::{FetchDone, GuestTask, Host, ScriptPurpose, TaskSource, TimerLabel, host, queue_task};
 pub use interaction::{InputError, PageElement};
+pub use intl::TimeZone;
 pub use locator::{Control, ControlKind, ElementState, Locator, RoleQuery, TextMatch};
 pub use page::{Embedder, Frame, InitialDocument, LoadDelay, Page, PageGroup, WeakPageGroup};
 pub use promise::on_awaited;

@@ -1,4 +1,4 @@
-//! `navigator`: plain facts about the simulated browser, which is Chromium on Linux in `en-US`.
+//! `navigator`: plain facts about the simulated browser, which is Chromium on Linux.
 
 use crate::singleton::singleton;
 use crate::{Scope, interaction, locks, surface, user_agent};
@@ -13,7 +13,7 @@ const FACTS: &[Member] = &[
     Member::getter("appName", |call| call.returns("Netscape")),
     Member::getter("appVersion", |call| call.returns(APP_VERSION)),
     Member::getter("hardwareConcurrency", |call| call.returns(extsim_browser::api::PROCESSORS)),
-    Member::getter("language", |call| call.returns("en-US")),
+    Member::getter("language", |call| call.returns(crate::host(call.ctx()).locale().tag())),
     Member::getter("languages", languages),
     Member::getter("onLine", |call| call.returns(true)),
     Member::getter("platform", |call| call.returns("Linux x86_64")),
@@ -54,7 +54,7 @@ pub static NAVIGATOR: Interface = Interface::new("Navigator").members(FACTS).fin
 fn languages<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let navigator = call.host()?;
     if navigator.slot(0).is_undefined() {
-        navigator.set_slot(0, call.returns(vec!["en-US", "en"])?);
+        navigator.set_slot(0, call.returns(crate::host(call.ctx()).locale().accepted())?);
     }
     Ok(navigator.slot(0))
 }

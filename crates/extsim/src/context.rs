@@ -115,6 +115,14 @@ impl Host for Context {
         self.hub.browser.borrow().settings().epoch_millis
     }
 
+    fn locale(&self) -> crate::Language {
+        self.hub.extension().language().clone()
+    }
+
+    fn time_zone(&self) -> Option<&crate::TimeZone> {
+        self.hub.time_zone.as_ref()
+    }
+
     fn fill_random(&self, bytes: &mut [u8]) {
         self.random.borrow_mut().fill(bytes);
     }

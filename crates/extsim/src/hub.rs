@@ -89,6 +89,7 @@ pub struct Hub {
     pub scheduler: RefCell<Scheduler<Task>>,
     pub browser: RefCell<Browser>,
     pub limits: Limits,
+    pub time_zone: Option<crate::TimeZone>,
     pub verbose: bool,
     pub sources: Sources,
     pub pace: Pace,
@@ -110,7 +111,8 @@ pub struct Hub {
 
 impl Hub {
     pub fn new(extension: Arc<Extension>, options: Options, sink: Box<dyn FnMut(Entry)>) -> Hub {
-        let Options { seed, choices, network, storage, start_time, cookies, limits, verbose, packed } = options;
+        let Options { seed, choices, network, storage, start_time, cookies, time_zone, limits, verbose, packed } =
+            options;
         let mut settings = Settings::default();
         settings.epoch_millis = start_time;
         (settings.seed, settings.network, settings.storage) = (seed, network, storage);
@@ -121,6 +123,7 @@ impl Hub {
             browser: RefCell::new(Browser::new(extension, settings)),
             limits,
             verbose,
+            time_zone,
             sources: Sources::default(),
             pace: Pace::default(),
             lost_updates: RefCell::default(),

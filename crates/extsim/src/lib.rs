@@ -48,8 +48,9 @@ pub use extsim_kernel::{
     Choices, Decision, Departure, Entry, Event, Failure, FailureKind, Fault, HazardKind, Key, Length, Level, Location,
     Question, Shuffle, Strategy, Time,
 };
-pub use extsim_package::{Extension, LoadError};
+pub use extsim_package::{Extension, Language, LoadError};
 pub use extsim_realm::Limits;
+pub use extsim_web::TimeZone;
 pub use intercept::{Gate, OperationError, Route, RouteId, StubCall};
 pub use options::Options;
 pub use simulation::Simulation;

@@ -14,6 +14,8 @@ pub struct Options {
     pub start_time: f64,
     /// The cookies that the browser starts with.
     pub cookies: Vec<InitialCookie>,
+    /// Of `Date` and `Intl`. `None` is UTC. The language is the [extension's](crate::Extension::load_in).
+    pub time_zone: Option<crate::TimeZone>,
     /// For each worker and each page.
     pub limits: Limits,
     /// Also report API calls, events, requests and the worker's starts and stops.
@@ -31,6 +33,7 @@ impl Default for Options {
             storage: InitialStorage::default(),
             start_time: extsim_browser::Settings::default().epoch_millis,
             cookies: Vec::new(),
+            time_zone: None,
             limits: Limits::default(),
             verbose: false,
             packed: false,

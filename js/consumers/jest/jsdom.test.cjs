@@ -3,6 +3,7 @@
 const kit = { ...require("extsim/harness"), ...require("extsim/harness/node") };
 
 require("../scenarios.cjs")(test, kit, require("@addon-core/browser"));
+require("../launch.cjs")(test, require);
 require("../plugins.cjs")(test, require);
 
 test("the host's DOM is left alone, and the guest sees only what is copied", async () => {

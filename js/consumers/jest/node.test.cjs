@@ -1,6 +1,7 @@
 const scenarios = require("../scenarios.cjs");
 
 scenarios(test, { ...require("extsim/harness"), ...require("extsim/harness/node") }, require("@addon-core/browser"));
+require("../launch.cjs")(test, require);
 require("../plugins.cjs")(test, require);
 
 test("a second copy of the modules shares the addon and nothing else", async () => {

@@ -2,6 +2,7 @@ import * as wrappers from "@addon-core/browser";
 import * as harness from "extsim/harness";
 import * as executors from "extsim/harness/node";
 import { expect, test } from "vitest";
+import launches from "../launch.cjs";
 import plugins from "../plugins.cjs";
 import scenarios from "../scenarios.cjs";
 
@@ -14,4 +15,5 @@ test("a function that Vite has transformed can be injected", async () => {
   const call = chrome.scripting.executeScript({ target: { tabId: 1 }, func: async (n) => ({ n: [n] }), args: [1] });
   await expect(call).resolves.toStrictEqual([{ documentId: "page", frameId: 0, result: { n: [1] } }]);
 });
+launches(test, (name) => import(name));
 plugins(test, (name) => import(name));

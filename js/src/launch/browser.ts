@@ -8,7 +8,8 @@ import type * as State from "./state-types";
 import type { Departure, LaunchOptions, MenuTarget, Path, TimeoutOptions, UserAction } from "./types";
 import { ServiceWorker } from "./worker";
 
-const pathOf = (path: Path): string => (typeof path === "object" && path?.href ? fileURLToPath(path.href) : (path as string));
+const pathOf = (path: Path): string =>
+  typeof path === "object" && path?.href ? fileURLToPath(path.href) : (path as string);
 
 /**
  * Starts a simulated browser, installs the extension, and runs until its start-up is done.
@@ -19,7 +20,8 @@ const pathOf = (path: Path): string => (typeof path === "object" && path?.href ?
  * await popup.getByRole("button", { name: "Add" }).click();
  */
 export async function launch(options: LaunchOptions): Promise<Browser> {
-  if (typeof options !== "object" || !options) throw new TypeError('launch() takes options, such as { extension: "dist" }');
+  if (typeof options !== "object" || !options)
+    throw new TypeError('launch() takes options, such as { extension: "dist" }');
   const { extension, sites = {}, tabs = [], startTime, beforeInstall, ...rest } = options;
   const start = startTime === undefined ? undefined : new Date(startTime).getTime();
   if (Number.isNaN(start)) throw new TypeError(`startTime is not a date: ${startTime}`);

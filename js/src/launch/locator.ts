@@ -89,7 +89,9 @@ export class Locator extends Searchable {
       hasNot: hasNot?.place.steps,
       visible,
     };
-    return this.extended(...Object.entries(steps).flatMap(([key, value]) => (value === undefined ? [] : { [key]: value })));
+    return this.extended(
+      ...Object.entries(steps).flatMap(([key, value]) => (value === undefined ? [] : { [key]: value })),
+    );
   }
 
   /** Counts from 0. The last is -1. */

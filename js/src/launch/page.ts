@@ -88,7 +88,11 @@ export class Page extends Searchable {
   }
 
   /** Runs code in the page, and waits for its result in virtual time. What it throws is thrown here. */
-  evaluate<Result = any, Arg = undefined>(code: Code<[Arg], Result>, arg?: Arg, options?: EvaluateOptions): Promise<Result> {
+  evaluate<Result = any, Arg = undefined>(
+    code: Code<[Arg], Result>,
+    arg?: Arg,
+    options?: EvaluateOptions,
+  ): Promise<Result> {
     return this.#evaluate("evaluate", code, arg, options);
   }
 
@@ -111,7 +115,12 @@ export class Page extends Searchable {
     return this.#do("advance", { by: duration });
   }
 
-  #evaluate<T>(call: "evaluate" | "waitForFunction", code: unknown, arg: unknown, options?: EvaluateOptions): Promise<T> {
+  #evaluate<T>(
+    call: "evaluate" | "waitForFunction",
+    code: unknown,
+    arg: unknown,
+    options?: EvaluateOptions,
+  ): Promise<T> {
     const target = { page: { page: this.place.page, world: options?.world } };
     return evaluate(this.place.session, call, { target, code, arg, timeout: options?.timeout });
   }

@@ -27,6 +27,10 @@ export interface LaunchOptions {
   tabs?: readonly string[];
   /** The date at the start. The default is `"2026-01-01T00:00:00Z"`. */
   startTime?: Date | number | string;
+  /** The browser's language, for `chrome.i18n`, `navigator` and `Intl`. The default is `"en-US"`. */
+  locale?: string;
+  /** The time zone of `Date` and `Intl`, such as `"Europe/Berlin"`. The default is UTC. */
+  timezoneId?: string;
   /** Treats the extension as one from the store, and not as an unpacked one. */
   packed?: boolean;
   /** How much virtual time a call may wait. The default is 30 seconds. */

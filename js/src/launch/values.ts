@@ -26,7 +26,8 @@ function pack(value: unknown, above: unknown[]): unknown {
   if (types.isMap(value)) return tagged("map", inner([...value]));
   if (types.isSet(value)) return tagged("set", inner([...value]));
   if (types.isArrayBuffer(value)) return tagged("buffer", [...new Uint8Array(value)]);
-  if (types.isTypedArray(value)) return tagged("view", inner([Reflect.get(value, Symbol.toStringTag), [...Object(value)]]));
+  if (types.isTypedArray(value))
+    return tagged("view", inner([Reflect.get(value, Symbol.toStringTag), [...Object(value)]]));
   if (value instanceof URL) return value.href;
   const entries = Object.entries(value).map(([key, item]) => [key, inner(item)]);
   return Object.hasOwn(value, TAG) ? tagged("entries", entries) : Object.fromEntries(entries);

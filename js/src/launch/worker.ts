@@ -15,7 +15,11 @@ export class ServiceWorker {
    * Runs code in the worker, and waits for its result. Like an event, this starts the worker if it has stopped, and
    * resets its idle timer. To look without waking it, use `browser.storage()` and its like.
    */
-  evaluate<Result = any, Arg = undefined>(code: Code<[Arg], Result>, arg?: Arg, options?: TimeoutOptions): Promise<Result> {
+  evaluate<Result = any, Arg = undefined>(
+    code: Code<[Arg], Result>,
+    arg?: Arg,
+    options?: TimeoutOptions,
+  ): Promise<Result> {
     return evaluate(this.#session, "evaluate", { target: "worker", code, arg, timeout: options?.timeout });
   }
 

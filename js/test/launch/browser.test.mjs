@@ -25,10 +25,16 @@ test("a click runs to its end, state outlives the worker, and an alarm wakes it"
 
   await browser.clock.advance("29m");
   assert.equal(browser.worker.isRunning(), false);
-  assert.deepEqual((await browser.alarms()).map((alarm) => alarm.scheduledTime - browser.clock.now()), [60_000]);
+  assert.deepEqual(
+    (await browser.alarms()).map((alarm) => alarm.scheduledTime - browser.clock.now()),
+    [60_000],
+  );
   await browser.clock.advance(60_000);
   assert.deepEqual(await browser.worker.evaluate(() => chrome.storage.local.get()), {});
-  assert.deepEqual((await browser.apiCalls("storage.local.set")).map(({ args }) => args[0]), [{ count: 1 }, { count: 2 }]);
+  assert.deepEqual(
+    (await browser.apiCalls("storage.local.set")).map(({ args }) => args[0]),
+    [{ count: 1 }, { count: 2 }],
+  );
 });
 
 test("a call ends in the same state on every schedule, and departures repeat one", async (context) => {
@@ -51,7 +57,10 @@ test("calls run in the order they were made, past one that fails", async (contex
     browser.clock.advance("soon"),
     browser.worker.evaluate(() => self.first + 1),
   ]);
-  assert.deepEqual(outcomes.map((it) => it.value ?? it.reason.name), [1, "TypeError", 2]);
+  assert.deepEqual(
+    outcomes.map((it) => it.value ?? it.reason.name),
+    [1, "TypeError", 2],
+  );
 });
 
 test("browsers in one process share no state", async (context) => {
@@ -71,7 +80,8 @@ test("a build that has changed is loaded anew", async () => {
     const browser = await launch({ extension });
     return logged(browser).finally(() => browser.close());
   };
-  const age = (seconds) => [".", ...fs.readdirSync(extension)].forEach((it) => fs.utimesSync(join(extension, it), seconds, seconds));
+  const age = (seconds) =>
+    [".", ...fs.readdirSync(extension)].forEach((it) => fs.utimesSync(join(extension, it), seconds, seconds));
   age(1000);
   assert.deepEqual([await run(), await run()], [["a"], ["a"]]);
   for (const letter of "bc") {
@@ -107,7 +117,10 @@ test("the user clicks the action and a menu item, presses a command, and restart
   assert.equal(browser.activeTab(), tab);
   assert.equal(await browser.clickAction(), undefined);
   assert.deepEqual([await browser.badge(tab), await browser.badge(browser.tabs()[0])], ["on", ""]);
-  assert.deepEqual((await browser.menuItems()).map(({ title }) => title), ["Quote"]);
+  assert.deepEqual(
+    (await browser.menuItems()).map(({ title }) => title),
+    ["Quote"],
+  );
   await browser.clickMenuItem("q", { selection: "words" });
   await browser.pressCommand("save");
   const { url, status } = (await browser.requests()).at(-1);
@@ -130,7 +143,11 @@ test("the popup, the side panel and the options page open and close", async (con
   const files = { "panel.html": "<title>Panel</title>", "options.html": "<title>Options</title>" };
   const manifest = { side_panel: { default_path: "panel.html" }, options_page: "options.html" };
   const browser = await start(context, { files, manifest });
-  const [options, panel, popup] = [await browser.openOptions(), await browser.openSidePanel(), await browser.clickAction()];
+  const [options, panel, popup] = [
+    await browser.openOptions(),
+    await browser.openSidePanel(),
+    await browser.clickAction(),
+  ];
   assert.deepEqual([await options.title(), await panel.title()], ["Options", "Panel"]);
   assert.equal(popup.url(), `chrome-extension://${browser.extensionId}/popup.html`);
   assert.deepEqual(browser.pages().slice(-2), [popup, panel]);

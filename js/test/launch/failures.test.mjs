@@ -9,7 +9,10 @@ test("close rejects on an error that was not taken, with its place", async () =>
   await browser.clock.advance("1s");
   const [{ kind, context, time, line }] = browser.errors;
   assert.deepEqual([kind, context, time, line], ["uncaught-exception", "worker", 1000, 1]);
-  await assert.rejects(browser[Symbol.asyncDispose](), /takeErrors\(\):\n {2}\[worker, at 1s\] TypeError.*\n +at tick .*worker.js:1/);
+  await assert.rejects(
+    browser[Symbol.asyncDispose](),
+    /takeErrors\(\):\n {2}\[worker, at 1s\] TypeError.*\n +at tick .*worker.js:1/,
+  );
   assert.equal(browser.errors.length, 1);
   assert.match(browser.formatTimeline(), /^00:01\.000 +worker +error +Uncaught TypeError/m);
   await browser.close();
@@ -34,15 +37,21 @@ test("close rejects on what is not simulated, though it was caught, unless it is
 test("neither a web page's error nor one that evaluate throws is the extension's", async (context) => {
   const { browser, page } = await pageWith(context, "<script>throw new Error('own')</script>");
   await assert.rejects(page.evaluate("throw new RangeError('sync')"), /RangeError: sync/);
-  await assert.rejects(browser.worker.evaluate(() => Promise.reject(new Error("async"))), /async/);
+  await assert.rejects(
+    browser.worker.evaluate(() => Promise.reject(new Error("async"))),
+    /async/,
+  );
   await assert.rejects(browser.worker.evaluate("1 +"), /SyntaxError/);
   assert.deepEqual(browser.errors, []);
 });
 
 test("an endless loop ends its call, and the worker starts again", async (context) => {
   const browser = await start(context, { maxSteps: 100_000 });
-  await assert.rejects(browser.worker.evaluate("for (;;);"), /the worker stopped/);
-  assert.deepEqual(browser.takeErrors().map(({ kind }) => kind), ["limit-exceeded"]);
+  await assert.rejects(browser.worker.evaluate("for (;;);"), /the worker ended before the code had finished/);
+  assert.deepEqual(
+    browser.takeErrors().map(({ kind }) => kind),
+    ["limit-exceeded"],
+  );
   assert.equal(await browser.worker.evaluate("1 + 1"), 2);
 });
 
@@ -67,5 +76,8 @@ test("a closed page and a closed browser say so", async (context) => {
 
 test("a failed call has the test's line in its stack", async (context) => {
   const { page } = await pageWith(context, "");
-  await assert.rejects(async () => await page.locator("p").click(), ({ stack }) => stack.includes("failures.test.mjs"));
+  await assert.rejects(
+    async () => await page.locator("p").click(),
+    ({ stack }) => stack.includes("failures.test.mjs"),
+  );
 });

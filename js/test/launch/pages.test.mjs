@@ -25,7 +25,9 @@ test("waiting moves virtual time only as far as it must", async (context) => {
 });
 
 test("a timeout says what was awaited and what was there", async (context) => {
-  const { browser, page } = await pageWith(context, "<h1>Notes</h1> <button>Save</button> <input disabled>", { timeout: "5s" });
+  const { browser, page } = await pageWith(context, "<h1>Notes</h1> <button>Save</button> <input disabled>", {
+    timeout: "5s",
+  });
   await assert.rejects(page.getByRole("button", { name: "Add" }).click(), {
     name: "TimeoutError",
     message: `waited 5s of virtual time for getByRole("button", { name: "Add" }) in tab 2, but no element matches.
@@ -36,8 +38,18 @@ Its controls:
   });
   assert.equal(browser.clock.now(), Date.UTC(2026, 0, 1) + 5000);
   await assert.rejects(page.locator("input").fill("a", { timeout: 0 }), /waited 0s .* but the element is disabled/);
-  await assert.rejects(page.locator("h1").waitFor({ state: "hidden" }), /to be hidden, but <h1>Notes<\/h1> is still there/);
-  await assert.rejects(page.evaluate(() => new Promise(() => {})), /its promise is still pending/);
+  await assert.rejects(
+    page.locator("h1").waitFor({ state: "hidden" }),
+    /to be hidden, but <h1>Notes<\/h1> is still there/,
+  );
+  await assert.rejects(
+    page.evaluate(() => new Promise(() => {})),
+    /its promise is still pending/,
+  );
+  await assert.rejects(
+    page.waitForFunction(() => void setTimeout(() => {})),
+    /a truthy result .* but it is still falsy/,
+  );
   await assert.rejects(page.locator("h1, input").click(), /matches 2 elements/);
   await assert.rejects(page.locator("h1[").count(), /is not a valid selector/);
   await assert.rejects(page.locator("h1").fill("a"), /is not editable/);
@@ -66,7 +78,10 @@ test("a form is filled in and read back", async (context) => {
 
 test("locators chain and filter", async (context) => {
   const row = (name, extra = "") => `<li data-testid=row><b>${name}</b><button>Drop</button>${extra}</li>`;
-  const { page } = await pageWith(context, `<h2>List</h2><ul>${row("Tea")}${row("Team", "<i hidden>!</i>")}${row("Milk")}</ul>`);
+  const { page } = await pageWith(
+    context,
+    `<h2>List</h2><ul>${row("Tea")}${row("Team", "<i hidden>!</i>")}${row("Milk")}</ul>`,
+  );
   const names = (locator) => locator.locator("b").allTextContents();
   const rows = page.getByTestId("row");
   assert.deepEqual(await names(rows.filter({ hasText: "tea" })), ["Tea", "Team"]);
@@ -74,7 +89,10 @@ test("locators chain and filter", async (context) => {
   assert.deepEqual(await names(page.locator("li", { has: page.locator("i") })), ["Team"]);
   assert.deepEqual(await names(page.getByText("Tea", { exact: true }).locator("..")), ["Tea"]);
   assert.deepEqual(await names((await rows.all())[2]), await names(rows.last()));
-  assert.deepEqual([await page.locator("ul").locator("> *").count(), await page.getByRole("heading", { level: 3 }).count()], [3, 0]);
+  assert.deepEqual(
+    [await page.locator("ul").locator("> *").count(), await page.getByRole("heading", { level: 3 }).count()],
+    [3, 0],
+  );
   assert.equal(await rows.first().evaluate((element, end) => element.localName + end, "!"), "li!");
 });
 
@@ -104,9 +122,17 @@ test("a page that cannot load says why", async (context) => {
 });
 
 test("evaluate reaches either world, and ends if its document does", async (context) => {
-  const { page } = await pageWith(context, "<script>var who = 'page'</script>", { files: { "content.js": "var who = 'script'" } });
-  assert.deepEqual([await page.evaluate("who"), await page.evaluate("who", null, { world: "isolated" })], ["page", "script"]);
-  await assert.rejects(page.evaluate(() => new Promise(() => location.reload())), /tab 2 stopped or left its document/);
+  const { page } = await pageWith(context, "<script>var who = 'page'</script>", {
+    files: { "content.js": "var who = 'script'" },
+  });
+  assert.deepEqual(
+    [await page.evaluate("who"), await page.evaluate("who", null, { world: "isolated" })],
+    ["page", "script"],
+  );
+  await assert.rejects(
+    page.evaluate(() => new Promise(() => location.reload())),
+    /the document of tab 2 ended/,
+  );
 });
 
 test("values cross evaluate in both directions", async (context) => {
@@ -117,7 +143,17 @@ test("values cross evaluate in both directions", async (context) => {
     objects: [new Date(5), /a/gi, new Map([[{}, new Set([1])]]), new Uint8Array([1]), new BigInt64Array([-1n])],
   };
   assert.deepEqual(await worker.evaluate((it) => it, value), value);
-  assert.equal(await worker.evaluate({ async twice(it) { return it * 2; } }.twice, 4), 8);
+  assert.equal(
+    await worker.evaluate(
+      {
+        async twice(it) {
+          return it * 2;
+        },
+      }.twice,
+      4,
+    ),
+    8,
+  );
   assert.equal((await worker.evaluate(() => new TypeError("given"))).name, "TypeError");
   await assert.rejects(worker.evaluate("const loop = {}; loop.loop = loop"), /refers to itself/);
   await assert.rejects(worker.evaluate("1", { callback() {} }), /cannot hold a function/);

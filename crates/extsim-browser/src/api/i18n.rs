@@ -1,4 +1,4 @@
-//! `chrome.i18n`, in a browser whose language is `en-US`.
+//! `chrome.i18n`.
 
 use super::{Call, Handler, Namespace, Reply};
 use crate::Browser;
@@ -17,12 +17,12 @@ pub(super) const NAMESPACE: Namespace = Namespace {
 
 const MAX_SUBSTITUTIONS: usize = 9;
 
-fn get_accept_languages(_: &mut Browser, _: &Call) -> Reply {
-    Ok(json!(["en-US", "en"]).into())
+fn get_accept_languages(browser: &mut Browser, _: &Call) -> Reply {
+    Ok(json!(browser.extension.language().accepted()).into())
 }
 
-fn get_ui_language(_: &Browser, _: &Call) -> Result<Option<Value>, ApiError> {
-    Ok(Some("en-US".into()))
+fn get_ui_language(browser: &Browser, _: &Call) -> Result<Option<Value>, ApiError> {
+    Ok(Some(browser.extension.language().tag().into()))
 }
 
 fn get_message(browser: &Browser, call: &Call) -> Result<Option<Value>, ApiError> {

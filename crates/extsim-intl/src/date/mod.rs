@@ -13,7 +13,7 @@ use icu_datetime::pattern::{DateTimePattern, FixedCalendarDateTimeNames};
 use pattern::{FIELDS, Pattern, Request, no_pattern};
 use serde_json::{Value as Json, json};
 use writeable::TryWriteable;
-use zone::Zone;
+pub use zone::Zone;
 
 const DATE: [&str; 4] = ["weekday", "year", "month", "day"];
 const TIME: [&str; 3] = ["hour", "minute", "second"];

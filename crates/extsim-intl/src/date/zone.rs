@@ -1,6 +1,6 @@
 //! Time zones, from a bundled database and never the machine's.
 
-use crate::{Error, Result};
+use crate::{DateTimeFormat, Error, Options, Result, Service};
 use icu_calendar::Gregorian;
 use icu_time::zone::{UtcOffset, ZoneNameTimestamp, models::AtTime};
 use icu_time::{TimeZoneInfo, ZonedDateTime};
@@ -11,7 +11,8 @@ const NAMES_OF_UTC: [&str; 9] = ["UTC", "UCT", "GMT", "GMT0", "GMT+0", "GMT-0", 
 
 pub(super) type Moment = ZonedDateTime<Gregorian, TimeZoneInfo<AtTime>>;
 
-pub(super) struct Zone {
+#[derive(Clone, Debug)]
+pub struct Zone {
     pub name: String,
     rules: TimeZone,
 }
@@ -40,7 +41,19 @@ impl Zone {
         zone.ok_or_else(|| Error::Range(format!("Invalid time zone specified: {name}")))
     }
 
-    pub fn at(&self, millis: i64) -> Moment {
+    /// How many milliseconds it is ahead of UTC at an instant.
+    pub fn offset(&self, millis: f64) -> f64 {
+        f64::from(self.at(millis as i64).zone.offset().map_or(0, UtcOffset::to_seconds)) * 1000.0
+    }
+
+    /// Such as `Central European Summer Time`, in English.
+    pub fn long_name(&self, millis: f64) -> Option<String> {
+        let source = [("timeZone", self.name.as_str()), ("timeZoneName", "long")];
+        let format = DateTimeFormat::new(&[], &Options { owner: "Date", source: Some(&source) }).ok()?;
+        Some(format.format(millis).ok()?.into_iter().find(|part| part.kind == "timeZoneName")?.value)
+    }
+
+    pub(super) fn at(&self, millis: i64) -> Moment {
         let seconds = millis.div_euclid(1000).clamp(Timestamp::MIN.as_second(), Timestamp::MAX.as_second());
         let offset = self.rules.to_offset(Timestamp::from_second(seconds).unwrap_or_default());
         let offset = UtcOffset::from_seconds_unchecked(offset.seconds());

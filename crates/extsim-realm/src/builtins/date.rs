@@ -1,7 +1,7 @@
 //! `Date`, on the realm's clock and by default in UTC. QuickJS asks libc for local time, so nothing local may then
 //! reach it.
 
-use super::forward;
+use super::{forward, zone};
 use crate::call::{Call, closure_with, function};
 use crate::convert::{ErrorKind, throw, to_number, to_string};
 use crate::raw::{self, Attributes};
@@ -13,8 +13,10 @@ use rquickjs::{Constructor, Ctx, Function, IntoJs, Object, Result, Value};
 use std::cell::RefCell;
 
 /// Each field with a local getter and setter, and the setter's `length`.
-const FIELDS: [(&str, u8); 7] =
+pub(super) const FIELDS: [(&str, u8); 7] =
     [("FullYear", 3), ("Month", 2), ("Date", 1), ("Hours", 4), ("Minutes", 3), ("Seconds", 2), ("Milliseconds", 1)];
+
+pub(super) const UTC_LABEL: &str = "GMT+0000 (Coordinated Universal Time)";
 
 type Format = fn(&Parts) -> String;
 
@@ -74,6 +76,9 @@ fn class<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
         let class = closure_with(ctx, "Date", 7, &captured, construct)?;
         method(&class, "parse", 1, &captured[..1], |call| call.returns(parse(call, &call.string(0)?)?))?;
         make_utc(&prototype)?;
+        if zone::is_set(ctx) {
+            zone::localize(&prototype)?;
+        }
         class
     };
     let class = class.with_constructor(true);
@@ -87,7 +92,7 @@ fn class<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
     Ok(class.into_value())
 }
 
-fn method<'js>(
+pub(super) fn method<'js>(
     object: &Object<'js>,
     name: &str,
     length: u8,
@@ -134,7 +139,9 @@ pub fn now(ctx: &Ctx<'_>) -> f64 {
 fn construct<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let ctx = call.ctx();
     let Some(target) = call.new_target().and_then(Value::as_object) else {
-        return text(&call.captured()[2], &raw::new_date(ctx, now(ctx))?, Parts::full);
+        let millis = now(ctx);
+        let text = text(&call.captured()[2], &zone::shifted(ctx, millis)?, Parts::full)?;
+        return call.returns(zone::relabel(ctx, millis, to_string(&text)?));
     };
     let millis = match call.args() {
         [] => now(ctx),
@@ -143,7 +150,7 @@ fn construct<'js>(call: &Call<'js>) -> Result<Value<'js>> {
             text if text.is_string() => parse(call, &to_string(&text)?)?,
             number => to_number(&number)?,
         },
-        fields => call.captured()[1].get::<Function>()?.call((Rest(fields.to_vec()),))?,
+        fields => zone::instant(ctx, call.captured()[1].get::<Function>()?.call((Rest(fields.to_vec()),))?),
     };
     instance_of(target, raw::new_date(ctx, millis)?)
 }
@@ -188,18 +195,22 @@ fn to_primitive<'js>(value: &Value<'js>) -> Result<Value<'js>> {
 }
 
 fn parse(call: &Call<'_>, text: &str) -> Result<f64> {
-    call.captured()[0].get::<Function>()?.call((with_zone(text),))
+    let parse_in = |zone| call.captured()[0].get::<Function>()?.call::<_, f64>((with_zone(text, zone),));
+    let millis = parse_in(("Z", "UTC"))?;
+    // The text is in local time if the zone that is assumed makes a difference.
+    let is_local = zone::is_set(call.ctx()) && parse_in(("-05:00", "EST"))? != millis;
+    Ok(if is_local { zone::instant(call.ctx(), millis) } else { millis })
 }
 
-/// `text`, made to say that it is in UTC unless it names a zone.
-fn with_zone(text: &str) -> String {
+/// `text`, made to say that it is in a zone unless it names one. The zone is given in its ISO and its loose form.
+fn with_zone(text: &str, (iso, loose): (&str, &str)) -> String {
     match text.split_once('T') {
         None if is_iso_date(text) => text.to_owned(),
         Some((date, time)) if is_iso_date(date) => {
-            format!("{text}{}", if time.contains(['Z', '+', '-', '\u{2212}']) { "" } else { "Z" })
+            format!("{text}{}", if time.contains(['Z', '+', '-', '\u{2212}']) { "" } else { iso })
         }
         // In the loose formats, the last zone counts.
-        _ => format!("UTC {text}"),
+        _ => format!("{loose} {text}"),
     }
 }
 
@@ -247,7 +258,7 @@ impl Parts<'_> {
     }
 
     fn time(Parts { hour, past_the_hour, .. }: &Parts) -> String {
-        format!("{hour:02}:{past_the_hour} GMT+0000 (Coordinated Universal Time)")
+        format!("{hour:02}:{past_the_hour} {UTC_LABEL}")
     }
 
     fn us_date(Parts { day, month, year, .. }: &Parts) -> String {

@@ -6,10 +6,12 @@ mod eval;
 mod originals;
 pub(crate) mod regexp;
 mod stack;
+mod zone;
 
 pub use array::join_once;
 pub use date::{new_date, now, with_date_prototype};
 pub use originals::original;
+pub use zone::LocalZone;
 
 use crate::call::{Call, function};
 use crate::code::Chunk;

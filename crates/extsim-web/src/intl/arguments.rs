@@ -84,8 +84,24 @@ pub fn service<T>(
     owner: &str,
     new: impl FnOnce(&[String], &Options) -> extsim_intl::Result<T>,
 ) -> Result<T> {
-    let locales = locales(call, index)?;
-    with_options(call, index + 1, owner, |options| new(&locales, options))
+    let (mut locales, host) = (locales(call, index)?, crate::host(call.ctx()));
+    locales.push(host.locale().tag().into());
+    with_options(call, index + 1, owner, |options| match host.time_zone() {
+        Some(zone) => new(&locales, &Options { owner, source: Some(&InZone(options.source, &zone.0.name)) }),
+        None => new(&locales, options),
+    })
+}
+
+/// Options whose `timeZone` has a default.
+struct InZone<'a>(Option<&'a dyn OptionSource>, &'a str);
+
+impl OptionSource for InZone<'_> {
+    fn get(&self, name: &str) -> extsim_intl::Result<Option<Given>> {
+        match self.0.map(|source| source.get(name)).transpose()?.flatten() {
+            None => OptionSource::get(&[("timeZone", self.1)], name),
+            given => Ok(given),
+        }
+    }
 }
 
 pub fn called_on_nothing(call: &Call<'_>, owner: &str) -> rquickjs::Error {

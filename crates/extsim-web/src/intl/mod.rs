@@ -5,8 +5,10 @@ mod class;
 mod locale;
 mod methods;
 mod services;
+mod zone;
 
 pub use methods::install_methods;
+pub use zone::TimeZone;
 
 use crate::surface::complete_namespace;
 use crate::unsupported::unsupported;

@@ -137,7 +137,8 @@ impl Call {
             Call::Advance { by } => Job::new("", by.0, |_| Ok(Attempt::Resting)),
             Call::User { action } => navigation::act(simulation, action, timeout)?,
             Call::Update { path } => {
-                let build = launch::load(&path).map_err(DriverError::invalid)?;
+                let build =
+                    launch::load(&path, simulation.extension().language().clone()).map_err(DriverError::invalid)?;
                 Job::done(simulation.update(build)?)
             }
             Call::OpenTab { url } => {

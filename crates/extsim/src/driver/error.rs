@@ -27,7 +27,7 @@ pub enum DriverError {
     #[error("{}", .0.stack.as_ref().unwrap_or(&.0.message))]
     Threw(Box<Failure>),
     /// With where the code ran.
-    #[error("{0} stopped or left its document before the code had finished")]
+    #[error("{0} ended before the code had finished")]
     Interrupted(String),
     #[error("the extension has no service worker, or it failed to start")]
     NoWorker,

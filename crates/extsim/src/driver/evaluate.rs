@@ -3,7 +3,7 @@
 use super::elements::patiently;
 use super::job::{Attempt, Job};
 use super::{DriverError, Locator, PageId, Result};
-use crate::{Failure, Simulation};
+use crate::{Failure, Simulation, Time};
 use extsim_browser::{ContextId, Owner};
 use extsim_web::{Evaluated, Guest, PageElement};
 use serde::Deserialize;
@@ -12,6 +12,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
+
+const STILL_FALSY: &str = "it is still falsy";
 
 /// Where code is evaluated.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -49,6 +51,13 @@ impl From<PageId> for Target {
 }
 
 impl Target {
+    fn ended(&self) -> DriverError {
+        DriverError::Interrupted(match self {
+            Target::Worker => self.name(),
+            Target::Page { page, .. } => format!("the document of {page}"),
+        })
+    }
+
     fn name(&self) -> String {
         match self {
             Target::Worker => "the worker".into(),
@@ -65,14 +74,18 @@ struct Evaluation {
     source: Arc<str>,
     arg: Value,
     must_be_truthy: bool,
+    /// It is not evaluated twice at one instant, since what it starts would keep time from passing.
+    falsy_at: Option<Time>,
     /// Filled when the worker has started, or has failed to.
     waking: Option<Slot<Option<ContextId>>>,
     running: Option<(Owner, Slot<std::result::Result<Evaluated, Failure>>)>,
 }
 
 pub(super) fn job(target: Target, source: String, arg: Value, must_be_truthy: bool, timeout: Duration) -> Job {
-    let awaited = format!("the {} of the code in {}", if must_be_truthy { "truth" } else { "result" }, target.name());
-    let mut evaluation = Evaluation { target, source: source.into(), arg, must_be_truthy, waking: None, running: None };
+    let awaited =
+        format!("{} result of the code in {}", if must_be_truthy { "a truthy" } else { "the" }, target.name());
+    let mut evaluation =
+        Evaluation { target, source: source.into(), arg, must_be_truthy, falsy_at: None, waking: None, running: None };
     Job::new(awaited, timeout, move |simulation| {
         let attempt = evaluation.attempt(simulation);
         if let Target::Page { page, .. } = &evaluation.target { patiently(simulation, page, attempt) } else { attempt }
@@ -83,6 +96,7 @@ impl Evaluation {
     fn attempt(&mut self, simulation: &mut Simulation) -> Result<Attempt> {
         let (owner, slot) = match self.running.take() {
             Some(running) => running,
+            None if self.falsy_at == Some(simulation.now()) => return Ok(Attempt::not_yet(STILL_FALSY)),
             None => {
                 let Some((owner, guest, element)) = self.find_realm(simulation)? else {
                     return Ok(Attempt::not_yet("the worker has not started"));
@@ -98,9 +112,12 @@ impl Evaluation {
         };
         match slot.take() {
             Some(Ok(result)) if result.is_truthy || !self.must_be_truthy => Ok(Attempt::Done(result.value)),
-            Some(Ok(_)) => Ok(Attempt::not_yet("it is still falsy")),
+            Some(Ok(_)) => {
+                self.falsy_at = Some(simulation.now());
+                Ok(Attempt::not_yet(STILL_FALSY))
+            }
+            _ if simulation.hub.runner(owner).is_none() => Err(self.target.ended()),
             Some(Err(failure)) => Err(DriverError::Threw(failure.into())),
-            None if simulation.hub.runner(owner).is_none() => Err(DriverError::Interrupted(self.target.name())),
             None => {
                 self.running = Some((owner, slot));
                 Ok(Attempt::not_yet("its promise is still pending"))
@@ -134,8 +151,6 @@ impl Evaluation {
             World::Isolated => extsim_package::World::Isolated,
         };
         let found = simulation.owner_of(&document).zip(document.world(world));
-        found
-            .map(|(owner, guest)| Some((owner, guest, element)))
-            .ok_or_else(|| DriverError::Interrupted(page.to_string()))
+        found.map(|(owner, guest)| Some((owner, guest, element))).ok_or_else(|| self.target.ended())
     }
 }

@@ -1,7 +1,7 @@
 //! The options of `launch()`, and the extensions that launches share.
 
 use super::{Driver, DriverError, Result, Span};
-use crate::{Choices, Departure, Extension, InitialStorage, LoadError, Options, Shuffle, Url};
+use crate::{Choices, Departure, Extension, InitialStorage, Language, LoadError, Options, Shuffle, Url};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -28,6 +28,10 @@ pub struct LaunchOptions {
     pub packed: bool,
     /// The date at the start, in milliseconds since 1970.
     pub start_time: Option<f64>,
+    /// The browser's language, such as `pt-BR`.
+    pub locale: Option<String>,
+    /// Such as `Europe/Berlin`.
+    pub timezone_id: Option<String>,
     pub timeout: Option<Span>,
     pub allow_unsupported: Vec<String>,
     /// Steps for each task.
@@ -47,7 +51,8 @@ impl LaunchOptions {
         if self.extension.as_os_str().is_empty() {
             return Err(DriverError::invalid("the option `extension` must name the built extension's folder"));
         }
-        let extension = load(&self.extension).map_err(DriverError::invalid)?;
+        let language = self.locale.as_deref().map(str::parse).transpose().map_err(DriverError::Invalid)?;
+        let extension = load(&self.extension, language.unwrap_or_default()).map_err(DriverError::invalid)?;
         let mut options = self.options()?;
         adjust(&mut options);
         let mut driver = Driver::new(extension, options);
@@ -65,6 +70,7 @@ impl LaunchOptions {
             None => Choices::calm(),
         };
         options.start_time = self.start_time.unwrap_or(options.start_time);
+        options.time_zone = self.timezone_id.as_deref().map(str::parse).transpose().map_err(DriverError::Invalid)?;
         options.limits.steps = self.max_steps.unwrap_or(options.limits.steps);
         options.limits.memory = self.max_memory.unwrap_or(options.limits.memory);
         for (origin, folder) in &self.sites {
@@ -77,15 +83,15 @@ impl LaunchOptions {
 }
 
 /// Loads an extension, unless this process has it and nothing that was read of it has changed since.
-pub(super) fn load(path: &Path) -> std::result::Result<Arc<Extension>, LoadError> {
+pub(super) fn load(path: &Path, language: Language) -> std::result::Result<Arc<Extension>, LoadError> {
     /// The most recently used is last.
     static LOADED: Mutex<Vec<(PathBuf, Arc<Extension>)>> = Mutex::new(Vec::new());
     let loaded = || LOADED.lock().unwrap_or_else(PoisonError::into_inner);
-    let Ok(key) = path.canonicalize() else { return Extension::load(path) };
-    let kept = loaded().extract_if(.., |(other, _)| *other == key).last();
+    let Ok(key) = path.canonicalize() else { return Extension::load_in(path, language) };
+    let kept = loaded().extract_if(.., |(other, extension)| *other == key && *extension.language() == language).last();
     let extension = match kept {
         Some((_, extension)) if extension.files().are_unchanged() => extension,
-        _ => Extension::load(path)?,
+        _ => Extension::load_in(path, language)?,
     };
     let mut loaded = loaded();
     if loaded.len() >= MAX_LOADED {

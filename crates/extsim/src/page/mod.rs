@@ -51,7 +51,10 @@ impl PageRunner {
         runner.schedule_loading();
     }
 
-    fn create(hub: &Rc<Hub>, owner: Owner, frame: Frame, source: DocumentSource) -> Rc<PageRunner> {
+    fn create(hub: &Rc<Hub>, owner: Owner, frame: Frame, mut source: DocumentSource) -> Rc<PageRunner> {
+        if !hub.browser.borrow().is_installed() {
+            source.content_scripts.clear();
+        }
         hub.sources.remember(&source.url, &source.html);
         let is_own = hub.browser.borrow().role(owner.main_world()) != Role::WebPage;
         let key = if is_own { GroupKey::Extension } else { GroupKey::Family(frame.family()) };

@@ -1,3 +1,4 @@
+mod driver;
 mod frames;
 mod hazards;
 mod lifecycle;

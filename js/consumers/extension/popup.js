@@ -1,0 +1,1 @@
+document.querySelector("button").onclick = () => chrome.alarms.create("tea", { delayInMinutes: 3 });

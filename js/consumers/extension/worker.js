@@ -1,0 +1,1 @@
+chrome.alarms.onAlarm.addListener(({ name }) => chrome.storage.local.set({ ready: name }));
