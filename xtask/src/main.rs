@@ -6,6 +6,7 @@ mod npm;
 mod schemas;
 mod shell;
 mod test;
+mod zoo;
 
 use clap::Parser;
 
@@ -14,6 +15,8 @@ use clap::Parser;
 enum Task {
     /// Run every test in the repository
     Test(test::Args),
+    /// Shake every extension in the zoo, at length
+    Zoo(zoo::Args),
     /// Regenerate the table of extension APIs from Chromium
     Schemas(schemas::Args),
     /// Record the names in Chromium's global scopes again
@@ -25,6 +28,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Test(args) => test::run(&args),
+        Task::Zoo(args) => zoo::run(&args),
         Task::Schemas(args) => schemas::run(&args),
         Task::Globals => globals::run(),
         Task::Css(args) => css::run(&args),

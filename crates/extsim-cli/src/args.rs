@@ -1,6 +1,7 @@
 //! The command line.
 
 use crate::plugin::PluginArgs;
+use crate::shake::{ReplayArgs, ShakeArgs};
 use crate::urls::{Origin, PageUrl};
 use clap::{Args, Parser};
 use extsim::Length;
@@ -8,6 +9,8 @@ use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
 Examples:
+  extsim shake dist
+      Look for timing bugs in the extension in dist/
   extsim run dist
       Install the extension in dist/ and run it for a minute
   extsim run dist --open https://example.com/ --for 7d
@@ -25,6 +28,26 @@ Exit status:
   2  bad input or usage
   3  no failure, but something unsupported was used";
 
+const SHAKE_EXAMPLES: &str = "\
+Examples:
+  extsim shake dist
+      Make up 1,000 runs of the extension in dist/
+  extsim shake dist --site http://a.test=fixtures --without restart,update
+      Let the user visit a site of yours, and never restart or update
+  extsim shake dist --runs 100000 --shard 2/5 --junit shake.xml
+      Do one CI machine's share of a long search";
+
+const REPLAY_EXAMPLES: &str = "\
+Examples:
+  extsim replay .extsim/no-tab-with-id-1f0c3a.json --html failure.html
+      Repeat a failure, and draw its timeline
+
+Exit status:
+  0  the failure is gone
+  1  it is reproduced, or there is another
+  2  the file is damaged, or its story no longer applies
+  3  no failure, but something unsupported was used";
+
 #[derive(Parser)]
 #[command(name = "extsim", bin_name = "extsim", version, after_help = EXAMPLES)]
 #[command(about = "Run browser extensions without a browser, in virtual time")]
@@ -37,6 +60,17 @@ pub enum Command {
         #[command(flatten)]
         run: RunArgs,
     },
+    /// Find timing bugs: make up many runs, and shrink each failure to its shortest story
+    #[command(after_help = SHAKE_EXAMPLES)]
+    Shake {
+        #[command(flatten)]
+        simulation: SimulationArgs,
+        #[command(flatten)]
+        shake: ShakeArgs,
+    },
+    /// Repeat a failure that `shake` saved, or check that it is gone
+    #[command(after_help = REPLAY_EXAMPLES)]
+    Replay(ReplayArgs),
 }
 
 /// What is for a single run.
@@ -77,7 +111,7 @@ pub struct SimulationArgs {
     #[arg(long = "site", value_name = "ORIGIN=DIR", value_parser = site)]
     pub sites: Vec<(Origin, PathBuf)>,
 
-    /// Open a tab once the extension has started (repeatable)
+    /// Open a tab once the extension has started; for shake, a page that the user may visit (repeatable)
     #[arg(long, value_name = "URL")]
     pub open: Vec<PageUrl>,
 

@@ -8,6 +8,7 @@ mod plugin;
 mod report;
 mod run;
 mod settings;
+mod shake;
 mod status;
 mod terminal;
 mod urls;
@@ -15,15 +16,14 @@ mod urls;
 pub use report::timeline_text;
 
 use args::Command;
-use clap::Parser;
+use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use status::Status;
 use std::ffi::OsString;
 
 /// Runs a command line, whose first item is the program's name, and returns the exit status.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let outcome = match Command::try_parse_from(args) {
-        Ok(Command::Run { simulation, run }) if plugin::is_plugin(&simulation.path) => plugin::run(simulation, run),
-        Ok(Command::Run { simulation, run }) => run::run(simulation, run),
+    let outcome = match Command::command().try_get_matches_from(args) {
+        Ok(matches) => perform(&matches),
         Err(usage) => {
             // With the output closed there is nobody left to tell.
             let _ = usage.print();
@@ -35,4 +35,17 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {
         Status::BadInput
     });
     status as u8
+}
+
+fn perform(matches: &ArgMatches) -> anyhow::Result<Status> {
+    match Command::from_arg_matches(matches)? {
+        Command::Run { simulation, run } if plugin::is_plugin(&simulation.path) => plugin::run(simulation, run),
+        Command::Run { simulation, run } => run::run(simulation, run),
+        Command::Shake { simulation, shake } => {
+            let given = matches.subcommand().map_or(matches, |(_, given)| given);
+            let setting = shake::Setting::of(&simulation, given, &shake.out)?;
+            shake::shake(simulation, shake, setting)
+        }
+        Command::Replay(args) => shake::replay(args),
+    }
 }

@@ -11,6 +11,7 @@ use url::Url;
 
 const DEFAULT_LENGTH: Duration = Duration::from_secs(60);
 
+#[derive(Clone)]
 pub struct Settings {
     pub path: PathBuf,
     pub config_file: Option<PathBuf>,

@@ -6,4 +6,6 @@ pub enum Status {
     BadInput = 2,
     /// Nothing failed, but something that is not simulated was used.
     Unsupported = 3,
+    /// Ctrl-C ended a search that had found nothing. Shells use the same number.
+    Interrupted = 130,
 }

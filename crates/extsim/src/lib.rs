@@ -36,6 +36,7 @@ mod intercept;
 mod options;
 mod pace;
 mod page;
+pub mod shake;
 mod simulation;
 mod sources;
 mod worker;

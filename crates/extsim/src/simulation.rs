@@ -67,6 +67,11 @@ impl Simulation {
         self.hub.ask_browser(|browser, now| browser.act(now, action))
     }
 
+    /// Whether [`act`](Simulation::act) would accept this now.
+    pub fn can(&self, action: UserAction) -> bool {
+        self.hub.browser.borrow().can(action)
+    }
+
     /// All that [`act`](Simulation::act) would accept now, without the actions that need a URL or text.
     pub fn possible_actions(&self) -> Vec<UserAction> {
         self.hub.browser.borrow().possible_actions()
@@ -138,11 +143,22 @@ impl Simulation {
 
     /// Runs all that is due within this much virtual time, the last instant included.
     pub fn run_for(&mut self, duration: Duration) {
-        let deadline = self.now() + duration;
+        self.run_until(self.now() + duration);
+    }
+
+    pub(crate) fn run_until(&mut self, deadline: Time) {
         while self.step(deadline) {}
         if !self.is_halted && !self.is_waiting_for_handler() {
             self.hub.scheduler.borrow_mut().advance_to(deadline);
         }
+    }
+
+    /// How far the clock may go, up to `limit`, for all hops, loads and requests that are in flight to arrive.
+    pub(crate) fn busy_until(&self, limit: Time) -> Time {
+        if self.hub.requests.any_in_flight() || self.hub.browser.borrow().is_any_page_loading() {
+            return limit;
+        }
+        self.hub.scheduler.borrow().last_arrival().max(self.now()).min(limit)
     }
 
     pub fn now(&self) -> Time {

@@ -70,6 +70,11 @@ impl Network {
         Ok(())
     }
 
+    /// The front page of each site.
+    pub fn site_urls(&self) -> Vec<Url> {
+        self.sites.iter().filter_map(|site| site.origin.ascii_serialization().parse().ok()).collect()
+    }
+
     /// Adds a canned response. The first one that matches a request answers it, ahead of any site.
     pub fn add_response(&mut self, response: CannedResponse) {
         Arc::make_mut(&mut self.canned).push(response);

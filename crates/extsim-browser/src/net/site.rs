@@ -20,7 +20,7 @@ pub enum SiteError {
 /// A folder behind a plain file server.
 #[derive(Clone, Debug)]
 pub(super) struct Site {
-    origin: Origin,
+    pub origin: Origin,
     files: Arc<Files>,
 }
 

@@ -39,6 +39,11 @@ impl Browser {
         Ok(())
     }
 
+    /// Whether [`Browser::act`] would accept this now.
+    pub fn can(&self, action: UserAction) -> bool {
+        self.plan(action).is_ok()
+    }
+
     /// All that [`Browser::act`] would accept now, without the actions that need a URL or text.
     pub fn possible_actions(&self) -> Vec<UserAction> {
         use UserAction::*;
@@ -52,7 +57,7 @@ impl Browser {
             actions.extend([CloseTab { tab }, ReloadTab { tab }, GoBack { tab }, GoForward { tab }]);
         }
         actions.extend([StopWorker, Restart, RestartAndRestore, Update, Disable, Enable]);
-        actions.retain(|action| self.plan(action.clone()).is_ok());
+        actions.retain(|action| self.can(action.clone()));
         actions
     }
 

@@ -27,7 +27,7 @@ pub fn summary(tally: &Tally, end: Time) -> String {
 }
 
 /// JSON allows some control characters unescaped, and terminals obey them.
-fn line(object: &Value) -> String {
+pub fn line(object: &Value) -> String {
     let mut line = String::new();
     for character in object.to_string().chars() {
         if terminal::is_command(character) {

@@ -12,10 +12,12 @@ use crate::settings::Settings;
 use crate::status::Status;
 use crate::terminal::{self, Output};
 use anyhow::{Context, Result};
-use extsim::{Entry, Time};
+use extsim::{Entry, Event, Time};
+pub use json::line as json_line;
 pub use places::Places;
 use places::Sources;
 use std::path::PathBuf;
+pub use summary::{count, heading};
 use tally::Tally;
 use timeline::Timeline;
 pub use timeline::{clock, headline, words};
@@ -26,6 +28,8 @@ pub struct Report {
     timeline: Timeline,
     is_json: bool,
     is_verbose: bool,
+    /// Whether the worker's starts and stops are shown, although they are details.
+    pub shows_lifecycle: bool,
     page: Option<(PathBuf, Page)>,
 }
 
@@ -37,6 +41,7 @@ impl Report {
             timeline: Timeline::new(Places::new(&settings.path), settings.length),
             is_json: settings.json,
             is_verbose: settings.verbose,
+            shows_lifecycle: false,
             page: settings.html.clone().map(|file| (file, Page::default())),
         }
     }
@@ -59,13 +64,23 @@ impl Report {
         if let Some((_, page)) = &mut self.page {
             page.add(entry.clone(), verdict.accepted);
         }
-        if self.is_verbose || !entry.event.is_detail() {
+        let is_lifecycle = matches!(entry.event, Event::WorkerStart | Event::WorkerStop { .. });
+        if self.is_verbose || !entry.event.is_detail() || is_lifecycle && self.shows_lifecycle {
             self.output.print(&if self.is_json {
                 json::entry(entry, verdict)
             } else {
                 self.timeline.entry(entry, verdict)
             });
         }
+    }
+
+    /// Adds a line of the command's own, which comes before the summary.
+    pub fn conclude(&mut self, text: &str, object: &serde_json::Value) {
+        self.output.print(&if self.is_json { json::line(object) } else { format!("\n{text}\n") });
+    }
+
+    pub fn set_diverged(&mut self, has_diverged: bool) {
+        self.tally.has_diverged = has_diverged;
     }
 
     pub fn finish(&mut self, end: Time) -> Result<Status> {

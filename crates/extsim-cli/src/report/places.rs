@@ -2,12 +2,14 @@
 
 use super::excerpt;
 use crate::config::folder_or_archive;
-use crate::terminal::plain;
-use extsim::Location;
+use crate::terminal::{DIM, paint, plain};
+use extsim::{Failure, Location};
 use percent_encoding::percent_decode_str;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use url::Url;
+
+const STACK_FRAMES: usize = 8;
 
 /// Gives the text behind a location's URL.
 pub type Sources = Box<dyn Fn(&str) -> Option<Arc<str>>>;
@@ -31,6 +33,18 @@ impl Places {
     pub fn excerpt(&self, location: &Location) -> Vec<String> {
         let source = self.sources.as_ref().and_then(|sources| sources(&location.url));
         source.map(|source| excerpt::lines(&source, location.line, location.column)).unwrap_or_default()
+    }
+
+    /// Where a failure happened: its place, its source and its stack.
+    pub fn evidence(&self, Failure { location, stack, .. }: &Failure) -> Vec<String> {
+        let mut lines: Vec<_> = location.iter().map(|at| paint(DIM, format!("at {}", self.name(at)))).collect();
+        lines.extend(location.iter().flat_map(|location| self.excerpt(location)));
+        let frames = stack.iter().flat_map(|stack| stack.lines());
+        let frames: Vec<_> = frames.filter(|line| line.starts_with("    at ")).take(STACK_FRAMES).collect();
+        if frames.len() > 1 {
+            lines.extend(frames.iter().map(|frame| paint(DIM, self.frame(frame))));
+        }
+        lines
     }
 
     /// A line of a stack trace, such as `at save (chrome-extension://id/a.js:1:2)`, with its URL as a path.

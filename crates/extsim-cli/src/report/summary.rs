@@ -29,8 +29,8 @@ pub fn closing(tally: &Tally, places: &Places, end: Time) -> String {
 
     let verdict = match tally.status() {
         Status::Clean => paint(GREEN, "Passed"),
-        Status::Unsupported => paint(YELLOW.bold(), "Incomplete"),
-        Status::Failed | Status::BadInput => paint(RED, "Failed"),
+        Status::Unsupported | Status::Interrupted | Status::BadInput => paint(YELLOW.bold(), "Incomplete"),
+        Status::Failed => paint(RED, "Failed"),
     };
     let others = [
         (tally.accepted.total(), "accepted error"),
@@ -39,8 +39,12 @@ pub fn closing(tally: &Tally, places: &Places, end: Time) -> String {
         (tally.page_errors.total(), "page error"),
     ];
     let counts = [(tally.errors.total(), "error")].into_iter().chain(others.into_iter().filter(|(n, _)| *n > 0));
-    let counts: Vec<_> = counts.map(|(n, noun)| format!("{n} {noun}{}", if n == 1 { "" } else { "s" })).collect();
+    let counts: Vec<_> = counts.map(|(n, noun)| count(n, noun)).collect();
     text + &format!("{verdict}: {} in {} of virtual time\n", counts.join(", "), Length(end - Time::ZERO))
+}
+
+pub fn count(n: u64, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
 }
 
 #[derive(PartialEq)]

@@ -49,6 +49,8 @@ pub struct Tally {
     pub unsupported: Folded,
     pub warnings: u64,
     pub page_errors: Folded,
+    /// A replay whose story no longer fits has checked nothing, and must not pass.
+    pub has_diverged: bool,
     accept: Vec<String>,
 }
 
@@ -87,6 +89,7 @@ impl Tally {
 
     pub fn status(&self) -> Status {
         match (self.errors.total(), self.unsupported.total()) {
+            (0, _) if self.has_diverged => Status::BadInput,
             (0, 0) => Status::Clean,
             (0, _) => Status::Unsupported,
             _ => Status::Failed,

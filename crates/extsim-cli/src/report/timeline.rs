@@ -12,7 +12,6 @@ const CONTEXT_WIDTH: usize = "tab 2 (isolated)".len();
 const LABEL_WIDTH: usize = "unsupported".len();
 /// Longer arguments and results are cut; `--json` has them whole.
 const VALUE_LENGTH: usize = 200;
-const STACK_FRAMES: usize = 8;
 
 pub struct Timeline {
     pub places: Places,
@@ -53,16 +52,7 @@ impl Timeline {
     fn evidence(&self, event: &Event, verdict: Verdict) -> Vec<String> {
         let at = |location: &Location| paint(DIM, format!("at {}", self.places.name(location)));
         match event {
-            Event::Error(Failure { location, stack, .. }) if !verdict.accepted && !verdict.repeated => {
-                let mut lines: Vec<_> = location.iter().map(at).collect();
-                lines.extend(location.iter().flat_map(|location| self.places.excerpt(location)));
-                let frames = stack.iter().flat_map(|stack| stack.lines());
-                let frames: Vec<_> = frames.filter(|line| line.starts_with("    at ")).take(STACK_FRAMES).collect();
-                if frames.len() > 1 {
-                    lines.extend(frames.iter().map(|frame| paint(DIM, self.places.frame(frame))));
-                }
-                lines
-            }
+            Event::Error(failure) if !verdict.accepted && !verdict.repeated => self.places.evidence(failure),
             Event::Error(Failure { location, .. })
             | Event::PageError(Failure { location, .. })
             | Event::Unsupported { location, .. } => location.iter().map(at).collect(),

@@ -12,4 +12,6 @@ mod plugin;
 mod polyfill;
 mod project;
 mod readme;
+mod shake;
 mod timeline;
+mod zoo;

@@ -56,7 +56,15 @@ impl Hub {
     /// Does a fault strike? Every `chrome.*` call, message and `fetch` is asked here once, when it is made.
     pub(crate) fn fault_for(&self, from: ContextId, operation: &'static str) -> Option<Fault<Value>> {
         let place = self.connection(from.owner)?.place;
-        let fault = self.intercepts.faults.borrow_mut().take(operation)?;
+        let chosen = || {
+            let fault = match operation {
+                super::FETCH => Fault::Disconnect,
+                "storage.local.set" | "storage.sync.set" => Fault::Exhaust,
+                _ => return None,
+            };
+            self.scheduler.borrow_mut().fault_strikes(&place, operation).then_some(fault)
+        };
+        let fault = self.intercepts.faults.borrow_mut().take(operation).or_else(chosen)?;
         self.log(&place, Event::Fault { operation, kind: fault.kind() });
         Some(fault)
     }

@@ -8,6 +8,7 @@ mod routes;
 mod stubs;
 
 pub use holds::Gate;
+pub(crate) use operation::FETCH;
 pub use operation::OperationError;
 pub use routes::{Route, RouteId};
 pub use stubs::StubCall;

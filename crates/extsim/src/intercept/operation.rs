@@ -3,7 +3,7 @@
 use extsim_browser::api::is_synchronous;
 use extsim_browser::faults::{POST_MESSAGE, SEND_RESPONSE};
 
-pub(super) const FETCH: &str = "fetch";
+pub(crate) const FETCH: &str = "fetch";
 
 /// A name that stands for no operation, or for one that cannot be intercepted in this way.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

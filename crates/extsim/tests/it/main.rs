@@ -8,6 +8,7 @@ mod pace;
 mod pages;
 mod replay;
 mod scripting;
+mod shake;
 mod stores;
 mod support;
 mod web_apis;
