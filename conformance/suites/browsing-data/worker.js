@@ -84,8 +84,9 @@ probe("cleared-cookie-is-announced", async () => {
 probe("history-and-downloads", async () => {
   await chrome.history.addUrl({ url: `${A}/visited` });
   const done = new Promise((resolve) => chrome.downloads.onChanged.addListener(({ state }) => state && resolve()));
-  await chrome.downloads.download({ url: "data:text/plain,text", conflictAction: "overwrite" });
+  const id = await chrome.downloads.download({ url: "data:text/plain,text", conflictAction: "overwrite" });
   await done;
+  await chrome.downloads.removeFile(id);
   const left = async () => [(await chrome.history.search({ text: "visited" })).length, (await chrome.downloads.search({})).length];
   await data.remove({ since: Date.now() + 60_000 }, { history: true, downloads: true });
   const seen = [await left()];

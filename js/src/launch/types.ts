@@ -10,6 +10,21 @@ export type Duration = number | string;
 /** A path, relative to the current folder, or a `file:` URL. */
 export type Path = string | { href: string };
 
+/** A cookie, written as for `chrome.cookies.set`. */
+export interface InitialCookie {
+  url: string;
+  name?: string;
+  value?: string;
+  domain?: string;
+  path?: string;
+  secure?: boolean;
+  httpOnly?: boolean;
+  sameSite?: "no_restriction" | "lax" | "strict" | "unspecified";
+  /** In seconds since 1970. Without it, the cookie lasts for the session. */
+  expirationDate?: number;
+  partitionKey?: { topLevelSite?: string; hasCrossSiteAncestor?: boolean };
+}
+
 export interface LaunchOptions {
   /** The built extension: its folder, its manifest.json, a .zip or a .crx. */
   extension: Path;
@@ -23,6 +38,8 @@ export interface LaunchOptions {
   departures?: readonly Departure[];
   /** What `chrome.storage` holds before the extension first runs. */
   storage?: Partial<Record<StorageAreaName, Record<string, unknown>>>;
+  /** The cookies that the browser starts with. */
+  cookies?: readonly InitialCookie[];
   /** The URLs of tabs that are open before the extension is installed. As in Chromium, they get no content scripts. */
   tabs?: readonly string[];
   /** The date at the start. The default is `"2026-01-01T00:00:00Z"`. */

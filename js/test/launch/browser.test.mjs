@@ -163,6 +163,7 @@ for (const [options, message] of [
   [{ extension: "no/such/folder" }, /there is no such file or folder/],
   [{ extension: ".", seeed: 1 }, /unknown field `seeed`/],
   [{ extension: ".", timeout: "5" }, /needs a unit/],
+  [{ extension: ".", cookies: [{ url: "http://a.test/", name: "a;b" }] }, /would refuse the cookie "a;b"/],
   [{ extension: ".", startTime: "soon" }, /startTime is not a date/],
   [{ extension: extensionWith(), sites: { "a.test": "." } }, /cannot serve a.test: write an origin/],
 ]) {

@@ -6,7 +6,7 @@ use super::request::Request;
 use super::response::Response;
 use super::{FAILED_TO_FETCH, integrity, throw_if_aborted};
 use crate::abort::on_abort;
-use crate::browser::{ask, call_now};
+use crate::browser::ask;
 use crate::idl::Arg;
 use crate::promise::Pending;
 use crate::singleton::singleton;
@@ -85,7 +85,7 @@ pub(crate) static CACHE: Interface = Interface::new("Cache").members(&[
 ]);
 
 pub(crate) fn caches<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
-    if !call_now(ctx, "caches", |browser, caller| browser.storage_key(caller.owner).is_some())? {
+    if Scope::of(ctx).origin() == "null" {
         let message = "Failed to read the 'caches' property from 'Window': \
             Cache storage is disabled because the context is sandboxed and lacks the 'allow-same-origin' flag.";
         return Err(dom_exception(ctx, "SecurityError", message));

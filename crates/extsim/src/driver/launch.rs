@@ -1,7 +1,7 @@
 //! The options of `launch()`, and the extensions that launches share.
 
 use super::{Driver, DriverError, Result, Span};
-use crate::{Choices, Departure, Extension, InitialStorage, Language, LoadError, Options, Shuffle, Url};
+use crate::{Choices, Departure, Extension, InitialCookie, InitialStorage, Language, LoadError, Options, Shuffle, Url};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -25,6 +25,7 @@ pub struct LaunchOptions {
     /// Repeat this schedule, whatever `shuffle` says.
     pub departures: Option<Vec<Departure>>,
     pub storage: InitialStorage,
+    pub cookies: Vec<InitialCookie>,
     pub packed: bool,
     /// The date at the start, in milliseconds since 1970.
     pub start_time: Option<f64>,
@@ -69,6 +70,7 @@ impl LaunchOptions {
             None if self.shuffle => Choices::seeded(Shuffle::new(self.seed)),
             None => Choices::calm(),
         };
+        options.cookies.clone_from(&self.cookies);
         options.start_time = self.start_time.unwrap_or(options.start_time);
         options.time_zone = self.timezone_id.as_deref().map(str::parse).transpose().map_err(DriverError::Invalid)?;
         options.limits.steps = self.max_steps.unwrap_or(options.limits.steps);

@@ -2,6 +2,8 @@
 
 use crate::support::{extension, run};
 use extsim::{Event, Headers, InitialCookie, Options, Simulation, UserAction};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use serde_json::json;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -129,4 +131,18 @@ fn a_cache_outlives_its_worker() {
         });";
     let run = run(extension(json!({}), &[("worker.js", worker)]), Options::default(), &[], 200);
     assert_eq!(run.logged(), ["undefined kept"]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn no_other_attribute_lets_a_cookie_name_a_foreign_domain(
+        before in "(; (expires|max-age|path|samesite|domain)=[ -:<-~é]{0,30}){0,4}",
+        domain in "\\.?(b\\.co\\.uk|co\\.uk|uk|xa\\.co\\.uk|sub\\.a\\.co\\.uk)",
+    ) {
+        let url = "https://a.co.uk/".parse().unwrap();
+        let accepts = |domain: &str| InitialCookie::new(&url, &format!("n=1; Secure{before}; Domain={domain}")).is_ok();
+        prop_assert!(accepts("a.co.uk") && !accepts(&domain));
+    }
 }
