@@ -34,6 +34,12 @@ impl Browser {
         self.peek::<Granted>().is_some_and(|granted| granted.0.contains_key(&tab))
     }
 
+    /// Whether a grant in any open tab lets the extension fetch from this origin.
+    pub(crate) fn any_active_tab_opens(&self, url: &Url) -> bool {
+        let mut grants = self.peek::<Granted>().into_iter().flat_map(|granted| &granted.0);
+        grants.any(|(tab, origin)| self.strip.tabs.contains_key(tab) && *origin == url.origin())
+    }
+
     pub(crate) fn active_tab_opens(&self, place: Place, url: &Url) -> bool {
         let Place::Tab(tab) = place else { return false };
         self.peek::<Granted>().is_some_and(|granted| granted.0.get(&tab) == Some(&url.origin()))

@@ -3,6 +3,7 @@ use crate::contexts::Context;
 use crate::documents::{Documents, Place};
 use crate::events::Listeners;
 use crate::frames::Frames;
+use crate::gesture::Gestures;
 use crate::lifecycle::Lifecycle;
 use crate::net::Network;
 use crate::protocol::{Downstream, Role, Upstream};
@@ -98,6 +99,7 @@ pub struct Browser {
     pub(crate) wakeups: Wakeups,
     pub(crate) listeners: Listeners,
     pub(crate) lifecycle: Lifecycle,
+    pub(crate) gestures: Gestures,
     pub(crate) worker: Worker,
     pub(crate) documents: Documents,
     pub(crate) frames: Frames,
@@ -140,6 +142,7 @@ impl Browser {
             wakeups: Wakeups::default(),
             listeners: Listeners::default(),
             lifecycle: Lifecycle::default(),
+            gestures: Gestures::default(),
             worker: Worker::default(),
             documents: Documents::default(),
             frames: Frames::default(),
@@ -219,8 +222,10 @@ impl Browser {
     }
 
     pub(crate) fn receive(&mut self, from: ContextId, message: Upstream) {
+        self.gestures.note(from, &message);
         match message {
             _ if self.is_stale(from, &message) => {}
+            Upstream::Gesture => {}
             Upstream::Call { id, name, args } => self.call(from, id, name, args),
             Upstream::Listen { event, filter } => self.listen(from, event, filter),
             Upstream::Unlisten { event, filter } => self.listeners.remove(from, event, filter),

@@ -87,9 +87,9 @@ impl Browser {
         self.emit_to(name, args, Subject::default(), |_| true);
     }
 
-    /// Like [`Browser::emit`], for an event that the user has caused directly.
+    /// Like [`Browser::emit`], for an event that gives its listeners a user gesture.
     pub(crate) fn emit_for_user(&mut self, name: &'static str, args: Vec<Value>) {
-        self.emit(name, args);
+        self.send_to_listeners(name, args, Subject::default(), |_| true, true);
     }
 
     /// Like [`Browser::emit`], for an event that listeners can filter or that only some roles may hear.
@@ -100,6 +100,17 @@ impl Browser {
         subject: Subject,
         may_hear: impl Fn(Role) -> bool,
     ) {
+        self.send_to_listeners(name, args, subject, may_hear, false);
+    }
+
+    fn send_to_listeners(
+        &mut self,
+        name: &'static str,
+        args: Vec<Value>,
+        subject: Subject,
+        may_hear: impl Fn(Role) -> bool,
+        has_gesture: bool,
+    ) {
         if !self.is_enabled() {
             return;
         }
@@ -109,11 +120,17 @@ impl Browser {
         }
         for page in audience {
             let event = Downstream::Event { name, args: args.clone(), subject: subject.clone() };
+            let deliver = move |browser: &mut Browser, to| {
+                if has_gesture {
+                    browser.pass_gesture(to);
+                }
+                browser.send(to, event);
+            };
             match page {
-                Some(page) if self.is_open(page.owner) && may_hear(self.role(page)) => self.send(page, event),
+                Some(page) if self.is_open(page.owner) && may_hear(self.role(page)) => deliver(self, page),
                 None if may_hear(Role::Worker) => self.with_worker(|browser, worker| {
                     if let Some(worker) = worker {
-                        browser.send(worker, event);
+                        deliver(browser, worker);
                     }
                 }),
                 _ => {}

@@ -28,6 +28,7 @@ pub(crate) struct Lifecycle {
     status: Status,
     /// The version before the latest update.
     pub previous_version: Option<String>,
+    unloads: u32,
     /// The owners that were there when the extension was unloaded, and how many unloads each has yet to hear of.
     cut_off: BTreeMap<Owner, u32>,
 }
@@ -60,6 +61,11 @@ impl Browser {
     /// Whether an unload has ended this owner. The driver runs no more of its tasks, and only lets it close.
     pub fn is_retired(&self, owner: Owner) -> bool {
         self.lifecycle.cut_off.contains_key(&owner) && !self.is_open(owner)
+    }
+
+    /// How many times the extension had been unloaded when a document that has yet to open was made.
+    pub fn unloads_before(&self, owner: Owner) -> u32 {
+        self.lifecycle.unloads - self.lifecycle.cut_off.get(&owner).unwrap_or(&0)
     }
 
     /// Updates the extension to another build. The caller then [takes the effects](Browser::take_effects).
@@ -121,6 +127,7 @@ impl Browser {
 
     pub(crate) fn unload(&mut self, cause: Interruption) {
         self.lifecycle.status = Status::Disabled;
+        self.lifecycle.unloads += 1;
         let owners: Vec<_> = self.documents().map(Document::owner).collect();
         for owner in
             owners.iter().copied().chain(self.closing_documents()).chain(self.present_worker()).collect::<Vec<_>>()

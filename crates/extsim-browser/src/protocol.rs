@@ -31,6 +31,8 @@ pub enum Upstream {
     Channel(PortId, Request),
     Worker(WorkerReport),
     Document(DocumentReport),
+    /// The context's next message is sent with a user gesture.
+    Gesture,
     /// The answer to [`Downstream::Orphan`]. What follows it comes from new content scripts.
     Orphaned,
     /// The last message of an owner, in answer to [`Downstream::Close`] or because a limit ended its code.
@@ -94,6 +96,8 @@ pub enum Downstream {
     StyleSheets(Vec<crate::api::StyleSheet>),
     /// Runs in the world that it is sent to, which is made if need be.
     Inject(InjectionId, Injection),
+    /// The next event or message for the context comes with a user gesture.
+    Gesture,
     /// The extension has been unloaded. The document's content scripts go on running, cut off from it.
     Orphan,
     /// Ends the owner with all its worlds.
@@ -189,6 +193,7 @@ impl Upstream {
             Upstream::Document(DocumentReport::Loaded) => "loaded",
             Upstream::Document(DocumentReport::Traverse(_)) => "traverse",
             Upstream::Document(DocumentReport::Injected(..)) => "injected",
+            Upstream::Gesture => "gesture",
             Upstream::Orphaned => "orphaned",
             Upstream::Closed => "closed",
         }
@@ -218,6 +223,7 @@ impl Downstream {
             Downstream::Frame(notice) => notice.operation(),
             Downstream::Inject(..) => "inject",
             Downstream::StyleSheets(_) => "style sheets",
+            Downstream::Gesture => "gesture",
             Downstream::Orphan => "orphan",
             Downstream::Close => "close",
         }

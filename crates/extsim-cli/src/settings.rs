@@ -17,6 +17,7 @@ pub struct Settings {
     pub config_file: Option<PathBuf>,
     pub open: Vec<Url>,
     pub popup: bool,
+    pub packed: bool,
     pub length: Duration,
     pub seed: u64,
     pub shuffle: bool,
@@ -58,6 +59,7 @@ impl Settings {
             path: args.path,
             open: open.into_iter().map(|page| page.0).collect(),
             popup: run.popup.unwrap_or(config.popup),
+            packed: args.packed.unwrap_or(config.packed),
             length: run.length.or(config.length).map_or(DEFAULT_LENGTH, |length| length.0),
             seed: args.seed.unwrap_or(config.seed),
             shuffle: run.shuffle.unwrap_or(config.shuffle),
@@ -81,6 +83,7 @@ impl Settings {
         options.seed = self.seed;
         options.choices = if self.shuffle { Choices::seeded(Shuffle::new(self.seed)) } else { Choices::calm() };
         options.network = self.network.clone();
+        options.packed = self.packed;
         options.verbose = self.needs_details();
         options.storage = self.storage.clone();
         options.cookies = self.cookies.clone();

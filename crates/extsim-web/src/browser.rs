@@ -1,5 +1,6 @@
 //! The ways from a web API to the browser model, and back.
 
+use crate::event::NewEvent;
 use crate::promise::Pending;
 use crate::{GuestTask, Page, host, stores, unsupported};
 use extsim_browser::web::Notice;
@@ -59,13 +60,32 @@ pub fn deliver_notice(ctx: &Ctx<'_>, notice: Notice) -> Result<()> {
         Notice::Broadcast(channel, message) => crate::channels::receive_broadcast(ctx, &channel, message),
         Notice::Lock(id, verdict) => crate::locks::on_verdict(ctx, id, verdict),
         Notice::Database(number, report) => stores::idb::deliver(ctx, number, report),
+        Notice::Online(is_online) => {
+            Page::of(ctx).map_or(Ok(()), |page| connection_event(is_online).fire(ctx, &page).map(drop))
+        }
         Notice::Storage(change) => {
             Page::of(ctx).map_or(Ok(()), |page| stores::storage_event(change).fire(ctx, &page).map(drop))
         }
     }
 }
 
+fn connection_event(is_online: bool) -> NewEvent {
+    NewEvent::new(if is_online { "online" } else { "offline" })
+}
+
+/// Where there is no browser, nothing can take the network away.
+pub(crate) fn is_online(ctx: &Ctx<'_>) -> bool {
+    let mut is_online = true;
+    host(ctx).with_browser(&mut |browser, _| is_online = browser.is_online());
+    is_online
+}
+
 impl Page {
+    /// Tells every world that the machine has gained or lost its network.
+    pub fn fire_connection(&self, is_online: bool) {
+        self.fire_at_window(connection_event(is_online));
+    }
+
     /// Tells every world that another document has changed `localStorage` or `sessionStorage`.
     pub fn fire_storage(&self, change: extsim_browser::web::storage::Change) {
         self.fire_at_window(stores::storage_event(change));

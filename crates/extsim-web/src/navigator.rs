@@ -15,7 +15,7 @@ const FACTS: &[Member] = &[
     Member::getter("hardwareConcurrency", |call| call.returns(extsim_browser::api::PROCESSORS)),
     Member::getter("language", |call| call.returns(crate::host(call.ctx()).locale().tag())),
     Member::getter("languages", languages),
-    Member::getter("onLine", |call| call.returns(true)),
+    Member::getter("onLine", |call| call.returns(crate::browser::is_online(call.ctx()))),
     Member::getter("platform", |call| call.returns("Linux x86_64")),
     Member::getter("product", |call| call.returns("Gecko")),
     Member::getter("userAgent", |call| call.returns(format!("Mozilla/{APP_VERSION}"))),

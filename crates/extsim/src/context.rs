@@ -36,7 +36,7 @@ impl Context {
         let place = hub.connection(id.owner).expect("an owner is connected before it runs").place;
         let label = match id.world {
             World::Main => place.clone(),
-            World::Isolated => format!("{place} (isolated)").into(),
+            World::Isolated | World::Renewed(_) => format!("{place} (isolated)").into(),
             World::UserScript => format!("{place} (user script)").into(),
         };
         let (role, random) = (hub.browser.borrow().role(id), RefCell::new(hub.random_stream(&label)));
@@ -207,7 +207,9 @@ impl Link for Context {
             }
             _ => {}
         }
-        self.hub.send(self.id, message);
+        // To the browser, a document has one isolated world. Those of its orphans send nothing.
+        let world = if let World::Renewed(_) = self.id.world { World::Isolated } else { self.id.world };
+        self.hub.send(ContextId { world, ..self.id }, message);
     }
 
     fn call_now(&self, name: &'static str, args: Vec<Value>) -> Result<Option<Value>, ApiError> {

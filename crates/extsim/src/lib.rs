@@ -44,7 +44,9 @@ mod worker;
 pub use extsim_browser::net::{
     CannedResponse, GlobError, Headers, NetError, Network, Request, RequestKind, SiteError, UrlGlob, type_of_file,
 };
-pub use extsim_browser::{CookieError, InitialCookie, InitialStorage, MenuTarget, Refusal, TabId, TabInfo, UserAction};
+pub use extsim_browser::{
+    CookieError, IdleState, InitialCookie, InitialStorage, MenuTarget, Refusal, TabId, TabInfo, UserAction,
+};
 pub use extsim_kernel::{
     Choices, Decision, Departure, Entry, Event, Failure, FailureKind, Fault, HazardKind, Key, Length, Level, Location,
     Question, Shuffle, Strategy, Time,

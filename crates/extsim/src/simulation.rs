@@ -31,6 +31,10 @@ pub(crate) trait Runner {
     fn page(&self) -> Option<&extsim_web::Page> {
         None
     }
+    /// The world that the extension's code gets now, when it asks for this one.
+    fn present(&self, world: World) -> World {
+        world
+    }
     /// Whether a limit has ended its code.
     fn is_dead(&self) -> bool;
 }

@@ -1,4 +1,4 @@
-//! `chrome.alarms`, as it is for an unpacked extension.
+//! `chrome.alarms`.
 
 use super::{Answer, Call, Change, Handler, Interruption, Namespace, Reply};
 use crate::{Browser, Due, WakeupId};
@@ -47,11 +47,14 @@ struct Alarm {
     /// How far its creator's date was ahead of the browser's.
     #[serde(skip)]
     skew: f64,
+    /// A packed extension's alarm is held back until then, whatever its `scheduledTime` says.
+    #[serde(skip)]
+    not_before: Time,
 }
 
 impl Alarm {
     fn due(&self, browser: &Browser) -> Time {
-        browser.time_of(self.scheduled_time - self.skew)
+        browser.time_of(self.scheduled_time - self.skew).max(self.not_before)
     }
 }
 
@@ -120,9 +123,10 @@ fn create(browser: &mut Browser, call: &Call) -> Reply {
     };
     for (what, minutes) in [("delay", info.delay_in_minutes), ("period", info.period_in_minutes)] {
         if minutes.is_some_and(|minutes| minutes < PACKED_MINIMUM_MINUTES) {
+            let subject = if browser.settings.is_packed { "Alarm" } else { "In packed extensions, alarm" };
             let message = format!(
                 "Alarm {what} is less than the minimum duration of 30 seconds. \
-                 In packed extensions, alarm \"{name}\" will fire after the minimum duration."
+                 {subject} \"{name}\" will fire after the minimum duration."
             );
             browser.log("browser", Event::Warning { message });
         }
@@ -134,6 +138,7 @@ fn create(browser: &mut Browser, call: &Call) -> Reply {
         persist_across_sessions: info.persist_across_sessions.unwrap_or(true),
         scheduled_time,
         skew: date - browser.date(),
+        not_before: earliest_firing(browser),
     };
     let due = alarm.due(browser).max(browser.now);
     let alarms = browser.state::<Alarms>();
@@ -143,6 +148,11 @@ fn create(browser: &mut Browser, call: &Call) -> Reply {
         poll_at(browser, Some(due));
     }
     Ok(Answer::NOTHING)
+}
+
+fn earliest_firing(browser: &Browser) -> Time {
+    let minimum = Duration::from_secs_f64(PACKED_MINIMUM_MINUTES * 60.0);
+    if browser.settings.is_packed { browser.now + minimum } else { Time::ZERO }
 }
 
 fn get(browser: &mut Browser, call: &Call) -> Reply {
@@ -189,6 +199,7 @@ fn poll(browser: &mut Browser) {
             return true;
         }
         fired.push(json!(alarm));
+        alarm.not_before = earliest_firing(browser);
         let Some(period) = alarm.period_in_minutes.map(|minutes| minutes * MILLIS_PER_MINUTE) else { return false };
         // A period too short to move the date leaves the alarm due at every poll.
         if alarm.scheduled_time + period > alarm.scheduled_time {

@@ -22,6 +22,7 @@ mod extension;
 mod history;
 mod i18n;
 mod identity;
+mod idle;
 mod images;
 mod machine;
 mod management;
@@ -86,6 +87,7 @@ const NAMESPACES: &[&Namespace] = &[
     &history::NAMESPACE,
     &i18n::NAMESPACE,
     &identity::NAMESPACE,
+    &idle::NAMESPACE,
     &machine::NAMESPACE,
     &management::NAMESPACE,
     &messaging::NAMESPACE,

@@ -1,8 +1,9 @@
 //! `chrome.notifications`.
 
 use super::{Call, Change, Handler, Namespace, Reply, images};
-use crate::Browser;
 use crate::protocol::ApiError;
+use crate::user::{Plan, plan};
+use crate::{Browser, Refusal, UserAction};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -14,10 +15,12 @@ pub(super) const NAMESPACE: Namespace = Namespace {
         ("notifications.getPermissionLevel", Handler::Async(|_, _| Ok(json!("granted").into()))),
         ("notifications.update", Handler::Async(update)),
     ],
-    events: &["notifications.onClosed"],
+    events: &["notifications.onButtonClicked", "notifications.onClicked", "notifications.onClosed"],
     observe: Some(observe),
 };
 
+/// Chromium ignores any more.
+const MAX_BUTTONS: usize = 2;
 const MAX_ID_BYTES: usize = 500;
 const STRAY_IMAGE: &str = "Image resource provided for notification type != image";
 const STRAY_ITEMS: &str = "List items provided for notification type != list";
@@ -29,6 +32,42 @@ struct Shown(BTreeMap<String, Value>);
 fn observe(browser: &mut Browser, change: &Change) {
     if let Change::Unloaded(_) = change {
         browser.forget::<Shown>();
+    }
+}
+
+impl Browser {
+    pub(crate) fn notification_actions(&self) -> Vec<UserAction> {
+        let mut actions = Vec::new();
+        for id in self.peek::<Shown>().into_iter().flat_map(|shown| shown.0.keys()) {
+            actions.push(UserAction::ClickNotification { id: id.clone() });
+            actions.extend((0..MAX_BUTTONS).map(|index| UserAction::ClickNotificationButton { id: id.clone(), index }));
+            actions.push(UserAction::CloseNotification { id: id.clone() });
+        }
+        actions
+    }
+
+    pub(crate) fn plan_notification_click(&self, id: String, button: Option<usize>) -> Result<Plan, Refusal> {
+        let buttons = &self.notification(&id)?["buttons"];
+        let (event, args) = match button {
+            Some(index) if index >= MAX_BUTTONS || buttons[index].is_null() => {
+                return Err(Refusal::NoSuchButton(index));
+            }
+            Some(index) => ("notifications.onButtonClicked", vec![json!(id), json!(index)]),
+            None => ("notifications.onClicked", vec![json!(id)]),
+        };
+        plan(move |browser| browser.emit_for_user(event, args))
+    }
+
+    pub(crate) fn plan_notification_closing(&self, id: String) -> Result<Plan, Refusal> {
+        self.notification(&id)?;
+        plan(move |browser| {
+            browser.state::<Shown>().0.remove(&id);
+            browser.emit_for_user("notifications.onClosed", vec![json!(id), json!(true)]);
+        })
+    }
+
+    fn notification(&self, id: &str) -> Result<&Value, Refusal> {
+        self.peek::<Shown>().and_then(|shown| shown.0.get(id)).ok_or_else(|| Refusal::NoSuchNotification(id.into()))
     }
 }
 

@@ -1,4 +1,4 @@
-//! `chrome.sidePanel`. Only the user opens a panel, and one is open at a time.
+//! `chrome.sidePanel`. One panel is open at a time.
 
 use super::{Answer, Call, Change, Handler, Namespace, Reply};
 use crate::user::{Plan, plan};
@@ -17,13 +17,17 @@ pub(super) const NAMESPACE: Namespace = Namespace {
         ("sidePanel.setOptions", Handler::Async(set_options)),
         ("sidePanel.setPanelBehavior", Handler::Async(set_behavior)),
     ],
-    events: &[],
+    events: &["sidePanel.onClosed", "sidePanel.onOpened"],
     observe: Some(observe),
 };
+
+const NEEDS_A_PLACE: &str = "At least one of `tabId` and `windowId` must be provided";
 
 #[derive(Default)]
 struct SidePanel {
     opens_on_action_click: bool,
+    /// What `onOpened` said of the panel that is open.
+    shown: Option<Value>,
     /// By tab ID, which Chromium does not check, or (`None`) for all tabs.
     options: BTreeMap<Option<i64>, Value>,
 }
@@ -31,7 +35,12 @@ struct SidePanel {
 /// Only the behaviour outlasts an unload.
 fn observe(browser: &mut Browser, change: &Change) {
     if let Change::Unloaded(_) = change {
-        browser.state::<SidePanel>().options.clear();
+        let panel = browser.state::<SidePanel>();
+        (panel.options, panel.shown) = Default::default();
+    } else if let Change::Closed(_) | Change::NavigationAborted { .. } = change
+        && browser.window_of_view(Place::SidePanel).is_none()
+    {
+        browser.report_side_panel_closed();
     }
 }
 
@@ -57,7 +66,27 @@ impl Browser {
         if self.window_of_view(Place::SidePanel) == Some(window) {
             return Err(Refusal::AlreadyOpen(Place::SidePanel.name()));
         }
-        plan(move |browser| browser.open_view(Place::SidePanel, window, url))
+        plan(move |browser| browser.show_side_panel(window, Some(tab), url))
+    }
+
+    fn show_side_panel(&mut self, window: WindowId, tab: Option<TabId>, url: Url) {
+        let mut info = json!({ "path": url.path(), "windowId": window });
+        if let Some(tab) = tab.filter(|tab| self.state::<SidePanel>().options.contains_key(&Some(tab.0.into()))) {
+            info["tabId"] = json!(tab);
+            info.sort_all_objects();
+        }
+        if self.window_of_view(Place::SidePanel).is_none() || self.state::<SidePanel>().shown.as_ref() != Some(&info) {
+            self.report_side_panel_closed();
+            self.open_view(Place::SidePanel, window, url);
+            self.state::<SidePanel>().shown = Some(info.clone());
+            self.emit("sidePanel.onOpened", vec![info]);
+        }
+    }
+
+    fn report_side_panel_closed(&mut self) {
+        if let Some(info) = self.state::<SidePanel>().shown.take() {
+            self.emit("sidePanel.onClosed", vec![info]);
+        }
     }
 
     /// `None` unless a click on the action opens and closes the panel.
@@ -94,13 +123,31 @@ fn set_behavior(browser: &mut Browser, call: &Call) -> Reply {
     Ok(Answer::NOTHING)
 }
 
-fn open(_: &mut Browser, _: &Call) -> Reply {
-    Err("`sidePanel.open()` may only be called in response to a user gesture.".into())
+fn open(browser: &mut Browser, call: &Call) -> Reply {
+    if !browser.has_gesture(call.from) {
+        return Err("`sidePanel.open()` may only be called in response to a user gesture.".into());
+    }
+    let [tab, window] = ["tabId", "windowId"].map(|key| call.arg(0)[key].as_i64().map(|id| id as i32));
+    let window = window.map(|id| browser.window_or_current(Some(WindowId(id)), call.from)).transpose()?;
+    let (window, scope) = match (tab, window) {
+        (None, None) => return Err(NEEDS_A_PLACE.into()),
+        (None, Some(window)) => (window, format!("windowId: {}", window.0)),
+        (Some(tab), given) => {
+            let window = browser.tab(TabId(tab))?.window;
+            if given.is_some_and(|given| given != window) {
+                return Err("The specified tab does not belong to the specified window.".into());
+            }
+            (window, format!("tabId: {tab}"))
+        }
+    };
+    let url = browser.side_panel_url(tab.map(TabId)).ok_or_else(|| format!("No active side panel for {scope}"))?;
+    browser.show_side_panel(window, tab.map(TabId), url);
+    Ok(Answer::NOTHING)
 }
 
 fn close(browser: &mut Browser, call: &Call) -> Reply {
     match (call.arg(0)["tabId"].as_i64(), call.arg(0)["windowId"].as_i64()) {
-        (None, None) => Err("At least one of `tabId` and `windowId` must be provided".into()),
+        (None, None) => Err(NEEDS_A_PLACE.into()),
         (None, Some(window)) => {
             let window = browser.window_or_current(Some(WindowId(window as i32)), call.from)?;
             Ok(close_in(browser, window))

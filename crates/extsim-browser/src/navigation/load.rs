@@ -80,7 +80,8 @@ impl Browser {
         }
         self.with_jar(|browser, jar| {
             let before = jar.clone();
-            let (has_access, mut cookies) = (|url: &Url| browser.grants.has_host_access(url), Wire(browser, jar));
+            let has_access = |url: &Url| browser.grants.has_host_access(url) || browser.any_active_tab_opens(url);
+            let mut cookies = Wire(browser, jar);
             let outcome =
                 browser.settings.network.fetch_with_cookies(request, &browser.extension, &has_access, &mut cookies);
             // A load that waits for a route is run again from its start, and will set its cookies then.

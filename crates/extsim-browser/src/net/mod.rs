@@ -43,6 +43,7 @@ pub struct Network {
     sites: Arc<Vec<site::Site>>,
     objects: BTreeMap<String, object_urls::Object>,
     routes: routes::Routes,
+    pub(crate) is_offline: bool,
 }
 
 /// How a request ends, and when.
@@ -112,6 +113,9 @@ impl Network {
     }
 
     fn ask_server(&self, request: &Request) -> Outcome {
+        if self.is_offline && !matches!(request.url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]")) {
+            return Outcome { result: Err(NetError::INTERNET_DISCONNECTED), delay: Duration::ZERO };
+        }
         let mut outcome = canned::answer(&self.canned, request).unwrap_or_else(|| {
             let site = self.sites.iter().find(|site| site.serves(&request.url));
             let result = site.map(|site| site.answer(&request.url)).ok_or(NetError::NAME_NOT_RESOLVED);

@@ -51,6 +51,36 @@ pub enum UserAction {
     GoForward {
         tab: TabId,
     },
+    /// Answers the oldest prompt that `permissions.request` has opened.
+    AnswerPrompt {
+        grant: bool,
+    },
+    ClickNotification {
+        id: String,
+    },
+    ClickNotificationButton {
+        id: String,
+        index: usize,
+    },
+    CloseNotification {
+        id: String,
+    },
+    /// Makes `text` what follows the extension's keyword in the address bar.
+    TypeInOmnibox {
+        text: String,
+    },
+    /// Accepts what was typed, or a suggestion with this `content`.
+    EnterInOmnibox {
+        text: String,
+    },
+    CancelOmnibox,
+    /// The user has been away for longer than any detection interval, has locked the screen, or is back.
+    SetIdle {
+        state: IdleState,
+    },
+    SetOffline {
+        offline: bool,
+    },
     /// Stops the worker whatever it is doing, as DevTools can.
     StopWorker,
     /// Quits the browser and starts it again, with one window that shows `about:blank`.
@@ -61,6 +91,24 @@ pub enum UserAction {
     Update,
     Disable,
     Enable,
+}
+
+impl UserAction {
+    /// Whether it takes a user at the machine.
+    pub(crate) fn is_input(&self) -> bool {
+        use UserAction::*;
+        !matches!(self, SetIdle { .. } | SetOffline { .. } | StopWorker | Update)
+    }
+}
+
+/// What `chrome.idle` reports.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum IdleState {
+    #[default]
+    Active,
+    Idle,
+    Locked,
 }
 
 /// What the user has right-clicked.
@@ -122,6 +170,14 @@ pub enum Refusal {
     NoSuchMenuItem(String),
     #[error("the menu item {id:?} cannot be clicked: {why}")]
     MenuItemUnavailable { id: String, why: &'static str },
+    #[error("no notification has the ID {0:?}")]
+    NoSuchNotification(String),
+    #[error("the notification has no button {0}")]
+    NoSuchButton(usize),
+    #[error("the manifest has no \"omnibox\" keyword")]
+    NoKeyword,
+    #[error("nothing is being typed after the extension's keyword")]
+    NotTyping,
     #[error("no tab has the ID {}", .0.0)]
     NoSuchTab(TabId),
     #[error("the tab has no page yet")]

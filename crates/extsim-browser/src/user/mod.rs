@@ -2,7 +2,7 @@
 
 mod action;
 
-pub use action::{MenuTarget, Refusal, UserAction};
+pub use action::{IdleState, MenuTarget, Refusal, UserAction};
 
 use crate::api::Interruption;
 use crate::frames::FrameId;
@@ -35,7 +35,11 @@ impl Browser {
     /// Does what the user does. The caller then [takes the effects](Browser::take_effects).
     pub fn act(&mut self, now: Time, action: UserAction) -> Result<(), Refusal> {
         self.now = now;
-        self.plan(action)?(self);
+        let (is_input, work) = (action.is_input(), self.plan(action)?);
+        work(self);
+        if is_input {
+            self.set_idle_state(IdleState::Active);
+        }
         Ok(())
     }
 
@@ -56,6 +60,12 @@ impl Browser {
             actions.extend((self.active_tab() != Ok(tab)).then_some(ActivateTab { tab }));
             actions.extend([CloseTab { tab }, ReloadTab { tab }, GoBack { tab }, GoForward { tab }]);
         }
+        actions.extend([true, false].map(|grant| AnswerPrompt { grant }));
+        actions.extend(self.notification_actions());
+        actions.extend(self.omnibox_entries().map(|text| EnterInOmnibox { text }).chain([CancelOmnibox]));
+        let states = [IdleState::Active, IdleState::Idle, IdleState::Locked].into_iter();
+        actions.extend(states.filter(|state| *state != self.idle_state()).map(|state| SetIdle { state }));
+        actions.push(SetOffline { offline: self.is_online() });
         actions.extend([StopWorker, Restart, RestartAndRestore, Update, Disable, Enable]);
         actions.retain(|action| self.can(action.clone()));
         actions
@@ -107,6 +117,8 @@ impl Browser {
             GoForward { tab } => self.plan_traversal(tab, 1),
             ClosePopup => self.plan_closing(Place::Popup),
             CloseSidePanel => self.plan_closing(Place::SidePanel),
+            SetIdle { state } => plan(move |browser| browser.set_idle_state(state)),
+            SetOffline { offline } => plan(move |browser| browser.set_online(!offline)),
             Restart => plan(|browser| browser.restart(false)),
             RestartAndRestore => plan(|browser| browser.restart(true)),
             _ if !self.is_installed() => Err(Refusal::NotInstalled),
@@ -121,6 +133,13 @@ impl Browser {
             PressCommand { name } => self.plan_command(name),
             OpenPopup => self.plan_popup(),
             OpenSidePanel => self.plan_side_panel(),
+            AnswerPrompt { grant } => self.plan_prompt_answer(grant),
+            ClickNotification { id } => self.plan_notification_click(id, None),
+            ClickNotificationButton { id, index } => self.plan_notification_click(id, Some(index)),
+            CloseNotification { id } => self.plan_notification_closing(id),
+            TypeInOmnibox { text } => self.plan_omnibox_typing(text),
+            EnterInOmnibox { text } => self.plan_omnibox_end(Some(text)),
+            CancelOmnibox => self.plan_omnibox_end(None),
             OpenOptions => self.plan_options(),
         }
     }

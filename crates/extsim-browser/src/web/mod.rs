@@ -8,6 +8,7 @@ mod broadcast;
 pub mod caches;
 pub(crate) mod clearing;
 pub mod clipboard;
+mod connection;
 pub(crate) mod cookies;
 pub mod idb;
 pub mod locks;
@@ -20,6 +21,8 @@ use crate::{Browser, ContextId, Owner};
 pub enum Notice {
     /// For a document, whichever worlds it has.
     Storage(storage::Change),
+    /// For a document too. The machine has gained or lost its network.
+    Online(bool),
     /// A message on the `BroadcastChannel` of this name.
     Broadcast(String, std::rc::Rc<dyn std::any::Any>),
     Lock(locks::LockId, locks::Verdict),
@@ -32,6 +35,7 @@ impl Notice {
     pub fn operation(&self) -> &'static str {
         match self {
             Notice::Storage(_) => "storage event",
+            Notice::Online(_) => "connection event",
             Notice::Broadcast(..) => "broadcast",
             Notice::Lock(..) => "lock",
             Notice::Database(..) => "indexedDB event",

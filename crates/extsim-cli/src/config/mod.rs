@@ -22,6 +22,7 @@ pub struct Config {
     pub sites: BTreeMap<Origin, PathBuf>,
     pub open: Vec<PageUrl>,
     pub popup: bool,
+    pub packed: bool,
     #[serde(rename = "for")]
     pub length: Option<Length>,
     pub seed: u64,

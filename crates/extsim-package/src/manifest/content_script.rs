@@ -28,6 +28,9 @@ pub enum World {
     #[default]
     Isolated,
     UserScript,
+    /// The isolated world of an extension that has been unloaded this many times. Its orphans keep the earlier ones.
+    #[serde(skip)]
+    Renewed(u32),
 }
 
 /// Scripts and style sheets, and the documents that get them. To register one at run time, fill in the default.

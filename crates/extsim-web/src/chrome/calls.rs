@@ -50,7 +50,7 @@ pub(super) fn forward<'js>(ctx: &Ctx<'js>, function: &'static Function, call: Ca
     }
     let (waiter, returned) = Waiter::new(ctx, function, call.callback)?;
     if api::simulates_function(name) || bindings.link.intercepts(name) {
-        bindings.call(name, call.args, waiter);
+        bindings.call(ctx, name, call.args, waiter);
     } else if returned.is_promise() {
         waiter.settle(ctx, Err(ApiError::Unsupported(format!("chrome.{name}"))))?;
     } else {
@@ -60,10 +60,10 @@ pub(super) fn forward<'js>(ctx: &Ctx<'js>, function: &'static Function, call: Ca
 }
 
 impl Bindings {
-    pub(super) fn call(&self, name: &'static str, args: Vec<Json>, waiter: Waiter) {
+    pub(super) fn call(&self, ctx: &Ctx<'_>, name: &'static str, args: Vec<Json>, waiter: Waiter) {
         let id = CallId(self.calls_made.replace(self.calls_made.get().wrapping_add(1)));
         self.waiters.borrow_mut().insert(id, waiter);
-        self.send(Upstream::Call { id, name, args });
+        self.send_for_script(ctx, Upstream::Call { id, name, args });
     }
 }
 

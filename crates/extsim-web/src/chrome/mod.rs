@@ -6,9 +6,11 @@
 
 mod calls;
 mod events;
+mod gesture;
 mod hooks;
 mod messaging;
 mod objects;
+mod omnibox;
 mod provenance;
 mod speech;
 mod suggestions;
@@ -76,6 +78,7 @@ pub fn install(
             extension,
             link,
             exposure: RefCell::new(exposure),
+            gesture: Default::default(),
             has_regranted: Cell::new(false),
             is_invalidated: Cell::new(false),
             function_to_string: Kept::new(ctx, function_to_string),
@@ -94,15 +97,27 @@ pub fn install(
 /// Acts on a reply, an event, a message or a change of grants, inside a task of the realm. Other messages are not for `chrome`.
 pub fn deliver(ctx: &Ctx<'_>, message: Downstream) -> Result<()> {
     let bindings = Bindings::of(ctx)?;
+    if let Downstream::Gesture = message {
+        bindings.gesture.announce();
+        return Ok(());
+    }
+    bindings.gesture.enter(ctx, &message);
+    let outcome = act_on(ctx, &bindings, message);
+    bindings.gesture.leave();
+    outcome
+}
+
+fn act_on(ctx: &Ctx<'_>, bindings: &Bindings, message: Downstream) -> Result<()> {
     match message {
         _ if !bindings.is_valid() => {
-            message.bounce().into_iter().for_each(|refusal| bindings.send(refusal));
+            message.bounce().into_iter().for_each(|refusal| bindings.link.send(refusal));
             Ok(())
         }
         Downstream::Channel(port, notice) => messaging::deliver(ctx, port, notice),
         Downstream::Reply { id, name, result } => calls::receive_reply(ctx, id, name, result),
         Downstream::Event { name: ON_DETERMINING_FILENAME, args, .. } => suggestions::ask(ctx, &args[0]),
         Downstream::Event { name: ON_SPEECH_EVENT, args, .. } => speech::deliver(ctx, &args[0]),
+        Downstream::Event { name: omnibox::INPUT_CHANGED, args, .. } => omnibox::ask_for_suggestions(ctx, &args),
         Downstream::Event { name, args, subject } => match Emitter::find(ctx, name)?.inspect(Emitter::note_arrival) {
             Some(event) => event.dispatch(&value::all_to_js(ctx, &args)?, &subject).map(drop),
             None => Ok(()),
@@ -132,6 +147,7 @@ struct Bindings {
     extension: Arc<Extension>,
     link: Rc<dyn Link>,
     exposure: RefCell<Rc<Exposure>>,
+    gesture: gesture::Gesture,
     has_regranted: Cell<bool>,
     is_invalidated: Cell<bool>,
     function_to_string: Kept,
@@ -176,7 +192,17 @@ impl Bindings {
     }
 
     fn send(&self, message: Upstream) {
-        self.link.send(message);
+        if self.is_valid() {
+            self.link.send(message);
+        }
+    }
+
+    /// For what a script asks for, which may need its user gesture or pass that on.
+    fn send_for_script(&self, ctx: &Ctx<'_>, message: Upstream) {
+        if self.gesture.accompanies(ctx, &message) {
+            self.send(Upstream::Gesture);
+        }
+        self.send(message);
     }
 
     fn regrant(&self, ctx: &Ctx<'_>, grants: &Grants) -> Result<()> {

@@ -17,7 +17,7 @@ pub(super) fn ask(ctx: &Ctx<'_>, item: &Json) -> Result<()> {
         let ctx = call.ctx();
         let suggestion = script_result(&Guest(call.arg(0))).map_err(|refusal| refuse(ctx, refusal))?;
         let waiter = Waiter::Callback { callback: None, location: caller_location(ctx) };
-        Bindings::valid(ctx)?.call(DETERMINE_FILENAME, vec![id.clone(), suggestion], waiter);
+        Bindings::valid(ctx)?.call(ctx, DETERMINE_FILENAME, vec![id.clone(), suggestion], waiter);
         call.undefined()
     })?;
     let args = [to_js(ctx, item)?, suggest.clone().into_value()];

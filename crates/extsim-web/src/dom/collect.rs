@@ -4,7 +4,7 @@
 //! of each loose tree are tied into a group and let go. The trees whose groups the engine then frees are garbage.
 
 use super::Agent;
-use super::wrappers::{GROUP_SLOT, WORLDS};
+use super::wrappers::GROUP_SLOT;
 use crate::Guest;
 use extsim_dom::NodeId;
 use extsim_package::World;
@@ -58,10 +58,10 @@ impl Agent {
     }
 
     fn let_go(&self, ctx: &Ctx<'_>, pinned: &BTreeSet<NodeId>) -> Result<BTreeMap<NodeId, Group>> {
-        let dom = self.dom();
+        let (dom, worlds) = (self.dom(), self.wrappers.worlds());
         let mut groups = BTreeMap::new();
         for top in dom.tops().into_iter().filter(|top| !pinned.contains(top)) {
-            let all = dom.held_by(top).into_iter().flat_map(|node| WORLDS.map(|world| (world, node)));
+            let all = dom.held_by(top).into_iter().flat_map(|node| worlds.iter().map(move |world| (*world, node)));
             let found: Vec<_> = all.filter_map(|it| Some((it, self.wrappers.get(ctx, it.0, it.1)?))).collect();
             if !found.is_empty() {
                 groups.insert(top, (GROUP.create(ctx, Rc::new(()))?, found));

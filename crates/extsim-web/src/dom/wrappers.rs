@@ -7,6 +7,7 @@ use extsim_package::World;
 use extsim_realm::{Host as Instance, Interface, Kept};
 use rquickjs::{Ctx, Object, Result, Value};
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 // Slot 0 has the listeners, as on any event target.
@@ -14,21 +15,25 @@ use std::rc::Rc;
 pub(super) const GROUP_SLOT: usize = 1;
 const SAME_OBJECTS_SLOT: usize = 2;
 
-pub(super) const WORLDS: [World; 3] = [World::Main, World::Isolated, World::UserScript];
-
 /// For each world, by node. A wrapper is kept from its first use until its tree is freed or its realm closes.
 #[derive(Default)]
-pub(super) struct Wrappers([RefCell<Vec<Option<Kept>>>; WORLDS.len()]);
+pub(super) struct Wrappers(RefCell<BTreeMap<World, Vec<Option<Kept>>>>);
 
 impl Wrappers {
+    /// Those that have touched any node.
+    pub fn worlds(&self) -> Vec<World> {
+        self.0.borrow().keys().copied().collect()
+    }
+
     pub fn get<'js>(&self, ctx: &Ctx<'js>, world: World, node: NodeId) -> Option<Instance<'js>> {
-        let kept = self.0[world as usize].borrow().get(node.index())?.clone()?;
+        let kept = self.0.borrow().get(&world)?.get(node.index())?.clone()?;
         Instance::of(&kept.value(ctx).inspect_err(|_| drop(ctx.catch())).ok()?)
     }
 
     pub fn set(&self, world: World, node: NodeId, wrapper: Option<&Instance<'_>>) {
         let kept = wrapper.map(|wrapper| Kept::new(wrapper.object().ctx(), wrapper.clone()));
-        let table = &mut *self.0[world as usize].borrow_mut();
+        let mut tables = self.0.borrow_mut();
+        let table = tables.entry(world).or_default();
         if table.len() <= node.index() {
             table.resize(node.index() + 1, None);
         }
@@ -39,7 +44,11 @@ impl Wrappers {
 impl Agent {
     /// The wrappers that a node has so far. Only these can have listeners.
     pub fn wrappers_of<'js>(&self, ctx: &Ctx<'js>, node: NodeId) -> Vec<(World, Instance<'js>)> {
-        WORLDS.into_iter().filter_map(|world| Some((world, self.wrappers.get(ctx, world, node)?))).collect()
+        self.wrappers
+            .worlds()
+            .into_iter()
+            .filter_map(|world| Some((world, self.wrappers.get(ctx, world, node)?)))
+            .collect()
     }
 }
 

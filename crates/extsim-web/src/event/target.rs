@@ -18,8 +18,6 @@ use extsim_realm::{Call, Host as Instance, Interface, Member, to_boolean};
 use rquickjs::{Ctx, Result, Value};
 use std::rc::Rc;
 
-const WORLDS: [World; 3] = [World::Main, World::Isolated, World::UserScript];
-
 pub static EVENT_TARGET: Interface = Interface::new("EventTarget")
     .constructor(0, |call| call.construct(Rc::new(())))
     .members(&[
@@ -87,7 +85,7 @@ pub(super) fn faces<'js>(ctx: &Ctx<'js>, spot: Spot, kind: &str) -> Vec<Instance
     match spot {
         Spot::Window(document) => {
             let Some(page) = agent.page_of(document) else { return Vec::new() };
-            WORLDS
+            page.worlds()
                 .into_iter()
                 .filter_map(|world| window_in(ctx, &page, world))
                 .filter(|it| is_heard(it, kind))

@@ -17,4 +17,4 @@ pub(crate) use editing::is_editable;
 pub(crate) use focus::{ACTIVE_ELEMENT, FOCUSABLE, OF_DOCUMENT, focus, focus_follows_changes};
 pub(crate) use mouse::POINTER_CAPTURE;
 pub use user::{InputError, PageElement};
-pub(crate) use user_activation::{OF_NAVIGATOR, USER_ACTIVATION};
+pub(crate) use user_activation::{OF_NAVIGATOR, USER_ACTIVATION, activate, is_active};

@@ -16,14 +16,17 @@ pub static USER_ACTIVATION: Interface = Interface::new("UserActivation").members
     Member::getter("hasBeenActive", |call| {
         call.returns(Page::of(call.ctx()).is_some_and(|it| it.activated().is_some()))
     }),
-    Member::getter("isActive", |call| {
-        call.returns(Page::of(call.ctx()).is_some_and(|page| page.has_user_activation(host(call.ctx()).now())))
-    }),
+    Member::getter("isActive", |call| call.returns(is_active(call.ctx()))),
 ]);
 
 /// The state of a document.
 #[derive(Default)]
 struct Activated(Option<Time>);
+
+/// The clock is read only if need be, since reading it again and again moves it.
+pub fn is_active(ctx: &Ctx<'_>) -> bool {
+    Page::of(ctx).is_some_and(|page| page.activated().is_some() && page.has_user_activation(host(ctx).now()))
+}
 
 /// Activates the pages of a group together.
 pub fn activate(ctx: &Ctx<'_>, page: &Page) {

@@ -28,6 +28,11 @@ impl Page {
         self.0.worlds.all.borrow().iter().find(|(world, _)| *world == wanted)?.1.upgrade().map(Guest)
     }
 
+    /// Those that have been made, with the page's own first.
+    pub(crate) fn worlds(&self) -> std::collections::BTreeSet<World> {
+        self.0.worlds.all.borrow().iter().map(|(world, _)| *world).collect()
+    }
+
     pub(crate) fn any_world(&self) -> Option<Guest> {
         self.0.worlds.all.borrow().iter().find_map(|(_, world)| world.upgrade()).map(Guest)
     }

@@ -150,7 +150,9 @@ impl Evaluation {
             World::Main => extsim_package::World::Main,
             World::Isolated => extsim_package::World::Isolated,
         };
-        let found = simulation.owner_of(&document).zip(document.world(world));
+        let owner = simulation.owner_of(&document);
+        let world = owner.and_then(|owner| simulation.hub.runner(owner)).map_or(world, |runner| runner.present(world));
+        let found = owner.zip(document.world(world));
         found.map(|(owner, guest)| Some((owner, guest, element))).ok_or_else(|| self.target.ended())
     }
 }

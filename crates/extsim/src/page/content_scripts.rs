@@ -3,6 +3,7 @@
 use super::PageRunner;
 use crate::Event;
 use crate::context::Context;
+use crate::simulation::Runner;
 use extsim_browser::InjectionId;
 use extsim_browser::api::StyleSheet;
 use extsim_browser::protocol::{DocumentReport, InjectedCode, Upstream};
@@ -30,9 +31,12 @@ impl PageRunner {
     pub(super) fn orphan_content_scripts(&self) {
         self.content_scripts.take();
         self.waiting_for_idle.take();
-        for guest in [World::Isolated, World::UserScript].into_iter().filter_map(|it| self.page.existing_world(it)) {
+        for guest in
+            [self.present(World::Isolated), World::UserScript].into_iter().filter_map(|it| self.page.existing_world(it))
+        {
             guest.run(extsim_web::chrome::invalidate);
         }
+        self.unloads.update(|count| count + 1);
         self.hub.send(self.owner.main_world(), Upstream::Orphaned);
     }
 

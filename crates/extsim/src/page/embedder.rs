@@ -3,6 +3,7 @@
 use super::PageRunner;
 use crate::context::Context;
 use crate::hub::Task;
+use crate::simulation::Runner;
 use extsim_browser::frames::{Destination, Sandbox};
 use extsim_browser::protocol::{DocumentReport, Upstream};
 use extsim_browser::{ContextId, Due};
@@ -15,7 +16,12 @@ impl Embedder for PageRunner {
         let context = Context::new(&self.hub, ContextId { owner: self.owner, world }, page.origin().source().clone());
         self.contexts.borrow_mut().insert(world, context.clone());
         let scope = context.restrict(Scope::window(page, world));
-        context.adopt(Guest::new(page.group().engine(), context.clone(), scope))
+        let guest = context.adopt(Guest::new(page.group().engine(), context.clone(), scope))?;
+        // An orphan has reached into this frame from another.
+        if matches!(world, World::Isolated | World::Renewed(_)) && world != self.present(World::Isolated) {
+            guest.run(extsim_web::chrome::invalidate);
+        }
+        Some(guest)
     }
 
     fn resume_loading(&self) {

@@ -29,6 +29,8 @@ pub struct PageRunner {
     owner: Owner,
     page: Page,
     stage: Cell<Stage>,
+    /// How many times the extension has been unloaded, as far as this document has heard.
+    unloads: Cell<u32>,
     content_scripts: RefCell<Vec<ContentScript>>,
     waiting_for_idle: RefCell<Vec<(World, InjectionId, InjectedCode)>>,
     /// The CSS of its content scripts.
@@ -58,11 +60,13 @@ impl PageRunner {
         hub.sources.remember(&source.url, &source.html);
         let is_own = hub.browser.borrow().role(owner.main_world()) != Role::WebPage;
         let key = if is_own { GroupKey::Extension } else { GroupKey::Family(frame.family()) };
+        let unloads = Cell::new(hub.browser.borrow().unloads_before(owner));
         let runner = Rc::new_cyclic(|runner: &Weak<PageRunner>| PageRunner {
             hub: hub.clone(),
             owner,
             page: Page::open(hub.groups.get(key, hub.limits), runner.clone(), frame, &source),
             stage: Cell::new(Stage::Parsing),
+            unloads,
             content_scripts: RefCell::new(source.content_scripts),
             waiting_for_idle: RefCell::default(),
             declared_sheets: RefCell::default(),
@@ -75,6 +79,7 @@ impl PageRunner {
 
     /// Makes the world if need be. `None` if a limit has ended the page's code.
     fn world(&self, world: World) -> Option<(Rc<Context>, Guest)> {
+        let world = self.present(world);
         self.page.world(world).and_then(|_| self.existing_world(world))
     }
 
@@ -102,9 +107,14 @@ impl Runner for PageRunner {
             }
             Downstream::Inject(id, injection) => self.waiting_for_idle.borrow_mut().push((world, id, injection.code)),
             Downstream::Web(extsim_browser::web::Notice::Storage(change)) => self.page.fire_storage(change),
+            Downstream::Web(extsim_browser::web::Notice::Online(is_online)) => self.page.fire_connection(is_online),
             Downstream::Orphan => self.orphan_content_scripts(),
             Downstream::Frame(notice) => self.page.receive(notice),
-            message => match (self.existing_world(world), message.bounce()) {
+            // Web APIs go on working for an orphan.
+            Downstream::Web(_) => {
+                self.existing_world(world).inspect(|(context, guest)| context.deliver(guest, message));
+            }
+            message => match (self.existing_world(self.present(world)), message.bounce()) {
                 (Some((context, guest)), _) => context.deliver(&guest, message),
                 (None, Some(answer)) => self.hub.send(ContextId { owner: self.owner, world }, answer),
                 (None, None) => {}
@@ -140,6 +150,13 @@ impl Runner for PageRunner {
 
     fn page(&self) -> Option<&Page> {
         Some(&self.page)
+    }
+
+    fn present(&self, world: World) -> World {
+        match (world, self.unloads.get()) {
+            (World::Isolated, unloads @ 1..) => World::Renewed(unloads),
+            _ => world,
+        }
     }
 
     fn is_dead(&self) -> bool {

@@ -46,11 +46,11 @@ fn a_port_that_nobody_accepts_fails_the_run() {
 
 #[test]
 fn what_is_unsupported_in_a_listener_is_no_failure_of_the_sender() {
-    for listener in ["() => chrome.runtime.reload()", "async () => chrome.runtime.reload()"] {
+    for listener in ["() => chrome.tabs.detectLanguage(() => {})", "async () => chrome.tabs.detectLanguage(() => {})"] {
         let run =
             exchange(&format!("chrome.runtime.onMessage.addListener({listener})"), "chrome.runtime.sendMessage(1)");
         assert_eq!(run.errors(), [""; 0]);
-        assert_eq!(unsupported(&run), ["chrome.runtime.reload"; 2]);
+        assert_eq!(unsupported(&run), ["chrome.tabs.detectLanguage"; 2]);
     }
 }
 

@@ -46,7 +46,7 @@ fn info(browser: &Browser) -> Value {
         "hostPermissions": browser.grants.hosts.iter().map(ToString::to_string).collect::<BTreeSet<_>>(),
         "icons": Some(icons).filter(|icons| !icons.is_empty()),
         "id": extension.id(),
-        "installType": "development",
+        "installType": if browser.settings.is_packed { "normal" } else { "development" },
         "isApp": false,
         "mayDisable": true,
         "name": manifest.name,

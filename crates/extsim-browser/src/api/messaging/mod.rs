@@ -101,7 +101,8 @@ fn part_from(browser: &mut Browser, owner: Owner) {
 
 impl Browser {
     pub(crate) fn on_channel_request(&mut self, from: ContextId, id: ChannelId, request: Request) {
-        self.once_offered(id, move |browser| browser.apply_to_channel(from, id, request));
+        let has_gesture = self.has_gesture(from);
+        self.once_offered(id, move |browser| browser.apply_to_channel(from, id, request, has_gesture));
     }
 
     fn once_offered(&mut self, id: ChannelId, work: impl FnOnce(&mut Browser) + 'static) {
@@ -112,7 +113,7 @@ impl Browser {
         }
     }
 
-    fn apply_to_channel(&mut self, from: ContextId, id: ChannelId, request: Request) {
+    fn apply_to_channel(&mut self, from: ContextId, id: ChannelId, request: Request, has_gesture: bool) {
         let function = request.operation();
         let channel = self.state::<Channels>().open.get_mut(&id);
         match (request, channel.filter(|channel| from == id.opener || channel.receivers.contains(&from))) {
@@ -125,6 +126,9 @@ impl Browser {
             (Request::Disconnect, _) => self.close_channel(id, from, None),
             (Request::Post(payload), Some(channel)) => {
                 for to in channel.opposite(id, from) {
+                    if has_gesture {
+                        self.pass_gesture(to);
+                    }
                     self.notify(to, id, Notice::Message(payload.clone()));
                 }
                 self.note_worker_activity();
@@ -155,6 +159,9 @@ impl Browser {
             return self.notify(id.opener, id, kind.farewell(Some(NO_RECEIVER)));
         }
         for receiver in &receivers {
+            if route.has_gesture {
+                self.pass_gesture(*receiver);
+            }
             self.notify(*receiver, id, route.offer.clone());
         }
         self.note_worker_activity();

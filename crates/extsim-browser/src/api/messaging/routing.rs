@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 pub(super) struct Route {
     target: Target,
     pub reaches_worker: bool,
+    pub has_gesture: bool,
     pub offer: Notice,
 }
 
@@ -34,7 +35,7 @@ impl Route {
         let reaches_worker =
             matches!(target, Target::Extension(_)) && !opener.is_worker() && !browser.worker.is_embedder();
         let offer = Notice::Offer { event, sender: sender(browser, opener, target), purpose };
-        Ok(Route { target: target.clone(), reaches_worker, offer })
+        Ok(Route { target: target.clone(), reaches_worker, has_gesture: browser.has_gesture(opener), offer })
     }
 
     /// The contexts that may listen, other than the worker. A document's world need not exist: then the driver refuses for it.

@@ -14,7 +14,7 @@ use url::Url;
 pub(super) const NAMESPACE: Namespace = Namespace {
     functions: &[
         ("runtime.getContexts", Handler::Async(get_contexts)),
-        ("runtime.getManifest", Handler::Sync(|browser, _| Ok(Some(browser.extension.manifest().json.clone())))),
+        ("runtime.getManifest", Handler::Sync(get_manifest)),
         ("runtime.getPlatformInfo", Handler::Async(get_platform_info)),
         ("runtime.getURL", Handler::Sync(get_url)),
         ("runtime.getVersion", Handler::Sync(|browser, _| Ok(Some(browser.extension.manifest().version[..].into())))),
@@ -50,6 +50,15 @@ struct LastUpdateCheck(Option<Time>);
 fn get_contexts(browser: &mut Browser, call: &Call) -> Reply {
     let own = browser.contexts(call.arg(0)).into_iter().filter(|it| it.kind != ContextKind::ContentScript);
     Ok(own.map(|context| browser.context_json(&context)).collect::<Value>().into())
+}
+
+/// The store adds an `update_url`, by which extensions tell that they are not in development.
+fn get_manifest(browser: &Browser, _: &Call) -> Result<Option<Value>, ApiError> {
+    let mut manifest = browser.extension.manifest().json.clone();
+    if browser.settings.is_packed && manifest["update_url"].is_null() {
+        manifest["update_url"] = "https://clients2.google.com/service/update2/crx".into();
+    }
+    Ok(Some(manifest))
 }
 
 /// The simulated machine is the same everywhere, so that runs are too.

@@ -51,7 +51,7 @@ pub(super) fn deliver(ctx: &Ctx<'_>, id: PortId, notice: Notice) -> Result<()> {
 }
 
 fn request(ctx: &Ctx<'_>, id: PortId, request: Request) -> Result<()> {
-    Bindings::of(ctx)?.send(Upstream::Channel(id, request));
+    Bindings::of(ctx)?.send_for_script(ctx, Upstream::Channel(id, request));
     Ok(())
 }
 

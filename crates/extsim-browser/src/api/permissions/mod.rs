@@ -1,5 +1,7 @@
 //! `chrome.permissions`.
 
+mod prompt;
+
 use super::{Call, Handler, Namespace, Reply};
 use crate::protocol::ApiError;
 use crate::{Browser, Grants};
@@ -15,8 +17,8 @@ pub(super) const NAMESPACE: Namespace = Namespace {
         ("permissions.remove", Handler::Async(remove)),
         ("permissions.request", Handler::Async(request)),
     ],
-    events: &["permissions.onRemoved"],
-    observe: None,
+    events: &["permissions.onAdded", "permissions.onRemoved"],
+    observe: Some(prompt::observe),
 };
 
 /// The permissions that a call names.
@@ -118,21 +120,27 @@ fn contains(browser: &mut Browser, call: &Call) -> Reply {
     Ok(json!(has_all).into())
 }
 
-/// Chromium checks for a gesture before anything else, and no [`UserAction`](crate::UserAction) gives one.
+/// Chromium checks for a gesture before anything else.
 fn request(browser: &mut Browser, call: &Call) -> Reply {
-    if browser.settings.policy.manifest_decides_grants {
+    if !browser.settings.policy.manifest_decides_grants {
+        browser.grant(Asked::by(browser, call)?.into_grants());
+        return Ok(json!(true).into());
+    } else if !browser.has_gesture(call.from) {
         return Err("This function must be called during a user gesture".into());
     }
-    browser.grant(Asked::by(browser, call)?.into_grants());
-    Ok(json!(true).into())
+    let asked = Asked::by(browser, call)?;
+    includes_required(browser, &asked)?;
+    let mut new = asked.into_grants();
+    new.permissions.retain(|name| !browser.grants.has_permission(name));
+    new.hosts.retain(|host| !covers(scripted(browser), host));
+    new.hosts = new.hosts.into_iter().map(MatchPattern::with_any_path).collect();
+    new.hosts.retain(|host| !covers(&browser.grants.hosts, host));
+    prompt::ask(browser, call, new)
 }
 
-fn remove(browser: &mut Browser, call: &Call) -> Reply {
-    let (asked, manifest) = (Asked::by(browser, call)?, browser.extension.manifest());
-    if !browser.settings.policy.manifest_decides_grants {
-        browser.revoke(&asked.into_grants());
-        return Ok(json!(true).into());
-    }
+/// Fails if the manifest lists one of them neither as required nor as optional.
+fn includes_required(browser: &Browser, asked: &Asked) -> Result<bool, ApiError> {
+    let manifest = browser.extension.manifest();
     // For each, whether it is required and whether it is optional.
     let names =
         asked.names.iter().map(|&it| (manifest.permissions.contains(it), manifest.optional_permissions.contains(it)));
@@ -144,7 +152,16 @@ fn remove(browser: &mut Browser, call: &Call) -> Reply {
     if listings.contains(&(false, false)) {
         return Err("Only permissions specified in the manifest may be requested.".into());
     }
-    if listings.iter().any(|(is_required, _)| *is_required) {
+    Ok(listings.iter().any(|(is_required, _)| *is_required))
+}
+
+fn remove(browser: &mut Browser, call: &Call) -> Reply {
+    let (asked, manifest) = (Asked::by(browser, call)?, browser.extension.manifest());
+    if !browser.settings.policy.manifest_decides_grants {
+        browser.revoke(&asked.into_grants());
+        return Ok(json!(true).into());
+    }
+    if includes_required(browser, &asked)? {
         return Err("You cannot remove required permissions.".into());
     }
 
