@@ -1,6 +1,6 @@
 //! `chrome.management`, in a browser that has no other extension and no app.
 
-mod warnings;
+pub(super) mod warnings;
 
 use super::{Answer, Call, Handler, Namespace, Reply};
 use crate::Browser;

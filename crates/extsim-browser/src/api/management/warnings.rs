@@ -60,7 +60,7 @@ const RULES: &[(&[&str], &[&str], &str)] = &[
     (&["ttsEngine"], &[], "Read all text spoken using synthesized speech"),
 ];
 
-pub(super) fn of(manifest: &Manifest, grants: &Grants) -> Vec<String> {
+pub(crate) fn of(manifest: &Manifest, grants: &Grants) -> Vec<String> {
     let scripted = manifest.content_scripts.iter().flat_map(|script| &script.matches);
     let hosts: BTreeSet<_> = grants.hosts.iter().chain(scripted).filter_map(host_of).collect();
     let has_all_hosts = hosts.contains("*") || REACHES_ALL_HOSTS.iter().any(|name| grants.has_permission(name));

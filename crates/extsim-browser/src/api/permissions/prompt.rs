@@ -1,18 +1,12 @@
 //! The prompt that asks the user for optional permissions.
 
 use super::covers;
+use crate::api::management::warnings;
 use crate::api::{Answer, Call, Change, PendingReply, Reply};
 use crate::user::{Plan, plan};
 use crate::{Browser, Grants, Refusal};
 use serde_json::json;
 use std::collections::VecDeque;
-
-/// The permissions that Chromium warns of. It grants the others without asking.
-const WITH_A_WARNING: &str = "accessibilityFeatures.modify accessibilityFeatures.read bookmarks clipboardRead \
-    clipboardWrite contentSettings debugger declarativeNetRequest declarativeNetRequestFeedback desktopCapture \
-    downloads downloads.open downloads.ui favicon geolocation history identity.email management nativeMessaging \
-    notifications pageCapture privacy proxy readingList system.storage tabCapture tabGroups tabs topSites ttsEngine \
-    webAuthenticationProxy webNavigation";
 
 #[derive(Default)]
 struct Prompts {
@@ -29,15 +23,24 @@ pub(super) fn observe(browser: &mut Browser, change: &Change) {
 
 /// `new` is what the call asks for and the extension lacks.
 pub(super) fn ask(browser: &mut Browser, call: &Call, new: Grants) -> Reply {
-    let agreed = &browser.state::<Prompts>().agreed;
-    let is_alarming = |name: &String| WITH_A_WARNING.split(' ').any(|it| it == name) && !agreed.has_permission(name);
-    if new.permissions.iter().any(is_alarming) || new.hosts.iter().any(|host| !covers(&agreed.hosts, host)) {
+    if needs_consent(browser, &new) {
         let reply = browser.defer(call);
         browser.state::<Prompts>().open.push_back((reply, new));
         return Ok(Answer::Later);
     }
     browser.grant(new);
     Ok(json!(true).into())
+}
+
+/// Chromium asks only for a new host, or if it would warn of something that the user has not agreed to yet.
+fn needs_consent(browser: &Browser, new: &Grants) -> bool {
+    let mut known = browser.peek::<Prompts>().map(|prompts| prompts.agreed.clone()).unwrap_or_default();
+    known.permissions.extend(browser.grants.permissions.clone());
+    known.hosts.extend(browser.grants.hosts.clone());
+    let before = warnings::of(browser.extension.manifest(), &known);
+    known.permissions.extend(new.permissions.clone());
+    new.hosts.iter().any(|host| !covers(&known.hosts, host))
+        || warnings::of(browser.extension.manifest(), &known).iter().any(|warning| !before.contains(warning))
 }
 
 impl Browser {
