@@ -44,5 +44,5 @@ pub use navigation::MAX_LOAD_TIME;
 pub use policy::{Policy, Quota};
 pub use strip::MAX_TABS;
 pub use user::{IdleState, MenuTarget, Refusal, TabInfo, UserAction};
-pub use wakeups::{Due, WakeupId};
+pub use wakeups::{Due, MAX_HOP_TIME, WakeupId};
 pub use web::cookies::{CookieError, InitialCookie};

@@ -5,6 +5,9 @@ use extsim_kernel::Time;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+/// The longest that a hop inside the browser takes, on any schedule.
+pub const MAX_HOP_TIME: Duration = Duration::from_millis(50);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct WakeupId(u64);
 

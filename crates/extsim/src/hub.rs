@@ -8,7 +8,7 @@ use crate::simulation::Runner;
 use crate::{Entry, Event, Extension, Limits, Options, Sources, Time};
 use extsim_browser::channel::ChannelId;
 use extsim_browser::protocol::{Downstream, Upstream};
-use extsim_browser::{Browser, ContextId, Due, Effect, Input, Owner, Settings, WakeupId};
+use extsim_browser::{Browser, ContextId, Due, Effect, Input, MAX_HOP_TIME, Owner, Settings, WakeupId};
 use extsim_kernel::{Lane, Random, Scheduler, TimerId};
 use extsim_web::{Errand, GuestTask};
 use std::cell::RefCell;
@@ -16,9 +16,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
-
-/// The longest that a hop inside the browser takes, on any schedule.
-const MAX_HOP_TIME: Duration = Duration::from_millis(50);
 
 pub enum Task {
     ToBrowser {

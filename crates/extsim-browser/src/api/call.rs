@@ -7,6 +7,7 @@ use crate::{Browser, CallId, ContextId};
 use serde::Deserialize;
 use serde_json::Value;
 
+#[derive(Clone)]
 pub(crate) struct Call {
     pub name: &'static str,
     pub from: ContextId,

@@ -60,7 +60,7 @@ fn obstacle(item: &Value, on: &MenuTarget, page: Option<&Url>) -> Option<&'stati
 }
 
 impl Browser {
-    pub(crate) fn menu_item_ids(&self) -> impl Iterator<Item = String> {
+    pub fn menu_item_ids(&self) -> impl Iterator<Item = String> {
         self.peek::<Menu>().into_iter().flat_map(|menu| &menu.0).map(|item| shown(&item["id"]))
     }
 

@@ -1,6 +1,7 @@
 //! `chrome.storage`.
 
 mod area;
+mod disk;
 mod rate;
 mod size;
 
@@ -15,12 +16,12 @@ use serde_json::{Map, Value};
 macro_rules! functions_of {
     ($($area:literal),*) => {
         &[$(
-            (concat!("storage.", $area, ".clear"), Handler::Async(clear)),
-            (concat!("storage.", $area, ".get"), Handler::Async(get)),
-            (concat!("storage.", $area, ".getBytesInUse"), Handler::Async(get_bytes_in_use)),
-            (concat!("storage.", $area, ".getKeys"), Handler::Async(get_keys)),
-            (concat!("storage.", $area, ".remove"), Handler::Async(remove)),
-            (concat!("storage.", $area, ".set"), Handler::Async(set)),
+            (concat!("storage.", $area, ".clear"), Handler::Async(|browser, call| serve(browser, call, clear))),
+            (concat!("storage.", $area, ".get"), Handler::Async(|browser, call| serve(browser, call, get))),
+            (concat!("storage.", $area, ".getBytesInUse"), Handler::Async(|browser, call| serve(browser, call, get_bytes_in_use))),
+            (concat!("storage.", $area, ".getKeys"), Handler::Async(|browser, call| serve(browser, call, get_keys))),
+            (concat!("storage.", $area, ".remove"), Handler::Async(|browser, call| serve(browser, call, remove))),
+            (concat!("storage.", $area, ".set"), Handler::Async(|browser, call| serve(browser, call, set))),
             (concat!("storage.", $area, ".setAccessLevel"), Handler::Async(set_access_level)),
         )*]
     };
@@ -64,15 +65,21 @@ fn observe(browser: &mut Browser, change: &Change) {
             area.preload(items);
         }
     } else if let Change::Unloaded(_) = change {
+        disk::flush(browser);
         browser.state::<Areas>().0.iter_mut().for_each(Area::unload);
     }
 }
 
-/// The area that a call names, if its context may use it.
+/// The area that a call names.
+fn area_of<'a>(browser: &'a mut Browser, call: &Call) -> &'a mut Area {
+    let (mut areas, name) = (browser.state::<Areas>().0.iter_mut(), call.name.split('.').nth(1));
+    areas.find(|area| Some(area.kind.name()) == name).expect("each function is listed under an area")
+}
+
+/// The same, if the call's context may use it.
 fn open<'a>(browser: &'a mut Browser, call: &Call) -> Result<&'a mut Area, ApiError> {
-    let (is_trusted, name) = (browser.role(call.from).is_trusted(), call.name.split('.').nth(1));
-    let mut areas = browser.state::<Areas>().0.iter_mut();
-    let area = areas.find(|area| Some(area.kind.name()) == name).expect("each function is listed under an area");
+    let is_trusted = browser.role(call.from).is_trusted();
+    let area = area_of(browser, call);
     if is_trusted || area.is_open_to_all {
         Ok(area)
     } else {
@@ -80,10 +87,20 @@ fn open<'a>(browser: &'a mut Browser, call: &Call) -> Result<&'a mut Area, ApiEr
     }
 }
 
+/// An embedder's calls are answered at once.
+fn serve(browser: &mut Browser, call: &Call, handler: fn(&mut Browser, &Call) -> Reply) -> Reply {
+    let is_on_disk = !matches!(open(browser, call)?.kind, Kind::Session);
+    if is_on_disk && !browser.worker.is_embedder() {
+        disk::serve(browser, call, handler)
+    } else {
+        handler(browser, call)
+    }
+}
+
 /// Makes a write, and sends its events ahead of its reply.
 fn write(browser: &mut Browser, call: &Call, apply: impl FnOnce(&mut Area) -> Result<Changes, &'static str>) -> Reply {
     let (now, limits_write_rate) = (browser.now, browser.settings.policy.limits_write_rate);
-    let area = open(browser, call)?;
+    let area = area_of(browser, call);
     match area.kind {
         Kind::Managed => return Err("This is a read-only store.".into()),
         Kind::Sync if limits_write_rate => area.write_rates.entry(call.name).or_default().count(now)?,
@@ -112,7 +129,7 @@ fn keys_in<'a>(argument: &'a Value, area: &'a Area) -> Vec<&'a str> {
 }
 
 fn get(browser: &mut Browser, call: &Call) -> Reply {
-    let area = &*open(browser, call)?;
+    let area = &*area_of(browser, call);
     let mut items = call.arg(0).as_object().cloned().unwrap_or_default();
     for key in keys_in(call.arg(0), area) {
         if let Some(stored) = area.get(key) {
@@ -137,11 +154,11 @@ fn overlay(default: &mut Value, stored: &Value) {
 }
 
 fn get_keys(browser: &mut Browser, call: &Call) -> Reply {
-    Ok(open(browser, call)?.keys().collect::<Value>().into())
+    Ok(area_of(browser, call).keys().collect::<Value>().into())
 }
 
 fn get_bytes_in_use(browser: &mut Browser, call: &Call) -> Reply {
-    let area = &*open(browser, call)?;
+    let area = &*area_of(browser, call);
     let bytes: usize = keys_in(call.arg(0), area).into_iter().map(|key| area.size_of(key)).sum();
     Ok(Value::from(bytes).into())
 }
