@@ -82,6 +82,11 @@ impl Browser {
         self.listeners.add(from, event, filter);
     }
 
+    /// Whether the extension listens to any event of a namespace, such as `tabs`.
+    pub fn listens_in(&self, namespace: &str) -> bool {
+        self.listeners.0.iter().any(|(event, all)| !all.is_empty() && event.split('.').next() == Some(namespace))
+    }
+
     /// Sends an event to every context that listens, and wakes the worker if it is one of them.
     pub(crate) fn emit(&mut self, name: &'static str, args: Vec<Value>) {
         self.emit_to(name, args, Subject::default(), |_| true);

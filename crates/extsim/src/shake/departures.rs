@@ -16,7 +16,9 @@ pub fn describe_departure(Departure { key, answer }: &Departure) -> String {
 }
 
 fn subject_of(Key { lane, operation, .. }: &Key) -> String {
-    if let Some(place) = lane.strip_suffix(" load") {
+    if lane == "disk" {
+        format!("the disk access of \"{operation}\"")
+    } else if let Some(place) = lane.strip_suffix(" load") {
         format!("the load of {}", with_article(place))
     } else if let Some((place, _)) = lane.split_once(" request ") {
         format!("a request by {}", with_article(place))

@@ -65,7 +65,7 @@ impl<S: Step> Findings<S> {
         merge(&mut self.failures, other.failures, |suspect, Suspect { seen, stories }| {
             suspect.seen.add(seen);
             suspect.stories.extend(stories);
-            suspect.stories.sort_by_key(|(number, story)| (story.steps.len(), *number));
+            suspect.stories.sort_by_key(|(number, story)| (story.weight_of_steps(), *number));
             suspect.stories.truncate(STARTING_POINTS);
         });
         self

@@ -169,6 +169,6 @@ fn shrink<T: Subject>(
     };
     let shrunk = stories.into_par_iter().take(starts).map(|(_, story)| Shrinker::new(story, budget).finish(fails));
     let shortest =
-        shrunk.collect::<Vec<_>>().into_iter().min_by_key(|story| story.steps.len() + story.departures.len());
+        shrunk.collect::<Vec<_>>().into_iter().min_by_key(|story| story.weight_of_steps() + 2 * story.departures.len());
     Bug { story: shortest.expect("a cause has a story"), seen, cause }
 }

@@ -79,6 +79,7 @@ impl<S: Step> Cutter<S> {
             self.delete(Part::Steps).await;
             self.join_steps().await;
             self.simplify_steps().await;
+            self.trade_departures().await;
             self.round_answers().await;
             if self.best == before {
                 return self.best;
@@ -137,6 +138,18 @@ impl<S: Step> Cutter<S> {
                 if self.attempt(story.trial()).await {
                     break;
                 }
+            }
+        }
+    }
+
+    /// Two short delays can often be one long one.
+    async fn trade_departures(&mut self) {
+        for index in (0..self.best.departures.len()).rev() {
+            let mut story = self.best.clone();
+            if index < story.departures.len() && story.departures.len() > 1 {
+                story.departures.remove(index);
+                story.departures.iter_mut().for_each(|departure| departure.answer = u64::MAX);
+                self.attempt(story.trial()).await;
             }
         }
     }

@@ -21,6 +21,11 @@ pub trait Step: Clone + PartialEq + Send + Sync + Serialize + DeserializeOwned +
         Vec::new()
     }
 
+    /// How much it adds to a story, where an ordinary step or a departure adds 2.
+    fn weight(&self) -> usize {
+        2
+    }
+
     /// One step that does about what this one and the next do.
     fn joined_with(&self, _next: &Self) -> Option<Self> {
         None
@@ -85,7 +90,11 @@ pub trait Subject: Sync {
     }
 }
 
-impl<S: Clone> Story<S> {
+impl<S: Step> Story<S> {
+    pub(super) fn weight_of_steps(&self) -> usize {
+        self.steps.iter().map(S::weight).sum()
+    }
+
     /// The trial that repeats this story exactly.
     pub fn trial(&self) -> Trial<S> {
         Trial { seed: self.seed, steps: self.steps.clone(), choices: Choices::replayed(self.departures.clone()) }

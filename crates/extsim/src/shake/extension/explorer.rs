@@ -3,11 +3,12 @@
 //! Each run has habits of its own and leaves some activities out (swarm testing), so that it does a few things often
 //! enough for them to collide.
 
-use super::inputs::{KEYS, input_for};
+use super::inputs::{KEYS, actions_with_text, input_for};
 use super::performance::Performance;
 use super::{PageName, TabVerb, UserStep};
 use crate::shake::{Kind, Kinds};
 use crate::{Simulation, Url, UserAction};
+use extsim_browser::{Browser, MAX_LOAD_TIME};
 use extsim_kernel::Random;
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -18,7 +19,9 @@ const MAX_TABS: usize = 6;
 const WAIT_TASKS: u32 = 400;
 /// How many tasks may run before a hurried action.
 const HURRIED_TASKS: u64 = 40;
-const LONGEST_LOAD: Duration = Duration::from_secs(10);
+/// How many times likelier an activity is if the extension watches it.
+const INTEREST: u64 = 6;
+const TAB_NAMESPACES: [&str; 7] = ["tabs", "windows", "webNavigation", "webRequest", "history", "cookies", "sessions"];
 
 /// Steps that are picked as one. The user first picks an activity, so ten tabs do not crowd out one button.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,6 +55,14 @@ impl Activity {
             UserStep::Act(Update) => Ending(Kind::Update),
             UserStep::Act(Disable) => Ending(Kind::Disable),
             UserStep::Act(Enable) => Recovering(Kind::Disable),
+            UserStep::Act(AnswerPrompt { .. }) => Doing(Kind::Prompts),
+            UserStep::Act(ClickNotification { .. } | ClickNotificationButton { .. } | CloseNotification { .. }) => {
+                Doing(Kind::Notifications)
+            }
+            UserStep::Act(TypeInOmnibox { .. } | EnterInOmnibox { .. } | CancelOmnibox) => Doing(Kind::Omnibox),
+            UserStep::Act(SetIdle { .. }) => Doing(Kind::Idle),
+            UserStep::Act(SetOffline { offline: true }) => Ending(Kind::Offline),
+            UserStep::Act(SetOffline { offline: false }) => Recovering(Kind::Offline),
             UserStep::WorkerStops => Doing(Kind::IdleStop),
             _ => return None,
         })
@@ -66,9 +77,27 @@ impl Activity {
         }
     }
 
+    /// What the extension does not listen to is mostly noise, though it may still ask about it.
+    fn is_watched(self, browser: &Browser) -> bool {
+        let in_pages = || {
+            !browser.extension().manifest().content_scripts.is_empty()
+                || ["scripting", "userScripts"].iter().any(|it| browser.grants().has_permission(it))
+        };
+        match self.kind() {
+            Kind::Tabs => in_pages() || TAB_NAMESPACES.iter().any(|it| browser.listens_in(it)),
+            Kind::Pages => {
+                in_pages() || browser.open_tabs().iter().any(|it| it.is_active && browser.is_extension_url(&it.url))
+            }
+            Kind::Idle => browser.listens_in("idle"),
+            _ => true,
+        }
+    }
+
     fn weight(self) -> u64 {
         match self {
-            Activity::Recovering(_) => 40,
+            Activity::Recovering(Kind::Disable) => 40,
+            Activity::Recovering(_) => 8,
+            Activity::Doing(Kind::Idle) => 4,
             Activity::Using(PageName::Popup) => 32,
             Activity::Doing(
                 Kind::Action | Kind::Menus | Kind::Commands | Kind::Popup | Kind::Notifications | Kind::Prompts,
@@ -120,7 +149,9 @@ impl<'a> Explorer<'a> {
 
     /// Lets time pass before the next action. Returns whether work may still be in flight.
     fn pause(&mut self, performance: &mut Performance) -> bool {
-        if self.random.chance(self.leisure) {
+        // What the worker's stop has broken may take more time to show.
+        let has_stopped = matches!(performance.steps.last(), Some((UserStep::WorkerStops, _)));
+        if self.random.chance(if has_stopped && self.leisure > 0.0 { 0.4 } else { self.leisure }) {
             return self.linger(performance);
         }
         if !self.random.chance(self.haste) {
@@ -129,7 +160,7 @@ impl<'a> Explorer<'a> {
         }
         match self.random.up_to(2) {
             0 => performance.wait_at_most(Duration::ZERO, 0),
-            _ => performance.wait_at_most(LONGEST_LOAD, self.random.on_any_scale(HURRIED_TASKS) as u32 - 1),
+            _ => performance.wait_at_most(MAX_LOAD_TIME, self.random.on_any_scale(HURRIED_TASKS) as u32 - 1),
         }
         true
     }
@@ -160,7 +191,8 @@ impl<'a> Explorer<'a> {
     fn pick(&mut self, simulation: &Simulation, is_hurried: bool) -> Option<UserStep> {
         let mut offers = self.offers(simulation);
         while !offers.is_empty() {
-            let activity = self.pick_activity(offers.keys().copied().collect(), is_hurried)?;
+            let activity =
+                self.pick_activity(offers.keys().copied().collect(), &simulation.hub.browser.borrow(), is_hurried)?;
             let steps = offers.remove(&activity)?;
             let step = match activity {
                 Activity::Using(page) => self.use_of_control(simulation, page),
@@ -173,13 +205,14 @@ impl<'a> Explorer<'a> {
         None
     }
 
-    fn pick_activity(&mut self, activities: Vec<Activity>, is_hurried: bool) -> Option<Activity> {
+    fn pick_activity(&mut self, activities: Vec<Activity>, browser: &Browser, is_hurried: bool) -> Option<Activity> {
         let mut weigh = |activity: Activity| {
             let habit = *self.habits.entry(activity).or_insert_with(|| self.random.one_of([0, 1, 1, 3]));
+            let weight = activity.weight() * if activity.is_watched(browser) { INTEREST } else { 1 };
             match activity {
-                Activity::Recovering(_) => activity.weight(),
-                Activity::Ending(_) if is_hurried => 2 * habit * activity.weight(),
-                _ => habit * activity.weight(),
+                Activity::Recovering(_) => weight,
+                Activity::Ending(_) if is_hurried => 2 * habit * weight,
+                _ => habit * weight,
             }
         };
         let weighed: Vec<_> = activities.iter().map(|&activity| (activity, weigh(activity))).collect();
@@ -205,6 +238,8 @@ impl<'a> Explorer<'a> {
         if let Some(url) = self.random.pick(self.urls) {
             actions.extend((tabs.len() < MAX_TABS).then(|| UserAction::OpenTab { url: url.clone() }));
             actions.extend(tabs.iter().map(|tab| UserAction::NavigateTab { tab: tab.id, url: url.clone() }));
+            let menu_items = simulation.hub.browser.borrow().menu_item_ids().collect();
+            actions.extend(actions_with_text(menu_items, url).filter(|action| simulation.can(action.clone())));
         }
         let steps = actions.into_iter().filter_map(|action| UserStep::of(action, &tabs));
         let mut offers = BTreeMap::<_, Vec<_>>::new();

@@ -4,7 +4,7 @@ use super::performance::{Mark, Performance};
 use super::{PageName, TabName, TabVerb, UserStep};
 use crate::driver::ElementAction;
 use crate::shake::{Retelling, describe_departure};
-use crate::{Entry, Event, Length, MenuTarget, Time, UserAction};
+use crate::{Entry, Event, IdleState, Length, MenuTarget, Time, UserAction};
 use std::fmt;
 use std::time::Duration;
 
@@ -68,9 +68,18 @@ fn tell(step: &UserStep, length: Length, during: &[Entry]) -> String {
 fn tell_action(action: &UserAction) -> String {
     use UserAction::*;
     match action {
-        ClickMenuItem { id, on: MenuTarget::Page } => format!("click the menu item {id:?}"),
-        ClickMenuItem { id, on: MenuTarget::Action } => format!("click the menu item {id:?} of the action"),
-        ClickMenuItem { id, on } => format!("click the menu item {id:?} on {}", serde_json::json!(on)),
+        ClickMenuItem { id, on } => format!("click the menu item {id:?}{}", tell_target(on)),
+        AnswerPrompt { grant } => format!("{} the permissions", if *grant { "grant" } else { "refuse" }),
+        ClickNotification { id } => format!("click the notification {id:?}"),
+        ClickNotificationButton { id, index } => format!("click button {} of the notification {id:?}", index + 1),
+        CloseNotification { id } => format!("close the notification {id:?}"),
+        TypeInOmnibox { text } => format!("type {text:?} after the keyword in the address bar"),
+        EnterInOmnibox { text } => format!("enter {text:?} after the keyword in the address bar"),
+        CancelOmnibox => "leave the address bar".into(),
+        SetIdle { state: IdleState::Active } => "come back to the machine".into(),
+        SetIdle { state: IdleState::Locked } => "lock the screen".into(),
+        SetIdle { .. } => "leave the machine idle".into(),
+        SetOffline { offline } => format!("go {}", if *offline { "offline" } else { "online" }),
         PressCommand { name } => format!("press the command {name:?}"),
         OpenTab { url } => format!("open {url}"),
         ClickAction => "click the action".into(),
@@ -86,6 +95,19 @@ fn tell_action(action: &UserAction) -> String {
         Disable => "disable the extension".into(),
         Enable => "enable the extension".into(),
         other => serde_json::json!(other).to_string(),
+    }
+}
+
+fn tell_target(target: &MenuTarget) -> String {
+    match target {
+        MenuTarget::Action => " on the action".into(),
+        MenuTarget::Editable => " in a text field".into(),
+        MenuTarget::Selection(text) => format!(" with {text:?} selected"),
+        MenuTarget::Link(url) => format!(" on a link to {url}"),
+        MenuTarget::Image(_) => " on an image".into(),
+        MenuTarget::Video(_) => " on a video".into(),
+        MenuTarget::Audio(_) => " on an audio player".into(),
+        _ => String::new(),
     }
 }
 

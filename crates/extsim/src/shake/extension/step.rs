@@ -2,7 +2,7 @@
 
 use crate::driver::{ElementAction, PageId};
 use crate::shake::Step;
-use crate::{Length, TabId, TabInfo, Url, UserAction};
+use crate::{Length, MenuTarget, TabId, TabInfo, Url, UserAction};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -131,6 +131,9 @@ impl Step for UserStep {
                 let stop = (!too_few(length)).then_some(UserStep::WorkerStops);
                 brief.into_iter().map(UserStep::wait).chain(stop).chain(rest.into_iter().map(UserStep::wait)).collect()
             }
+            UserStep::Act(UserAction::ClickMenuItem { id, on }) if *on != MenuTarget::Page => {
+                vec![UserStep::Act(UserAction::ClickMenuItem { id: id.clone(), on: MenuTarget::Page })]
+            }
             UserStep::Act(RestartAndRestore) => vec![UserStep::WorkerStops, UserStep::Act(Restart)],
             UserStep::Act(Restart | UserAction::Update | UserAction::StopWorker) => vec![UserStep::WorkerStops],
             UserStep::OnTab { verb: TabVerb::Navigate(url), .. } => vec![UserStep::Act(OpenTab { url: url.clone() })],
@@ -140,6 +143,16 @@ impl Step for UserStep {
                 url.parse().map(|url| UserStep::Act(OpenTab { url })).into_iter().chain(first).collect()
             }
             _ => Vec::new(),
+        }
+    }
+
+    /// A brief wait is told with the next step. A story that needs no restart or update is easier to follow.
+    fn weight(&self) -> usize {
+        match self {
+            UserStep::Wait(length) if length.0.as_secs() == 0 => 1,
+            UserStep::Act(UserAction::Restart | UserAction::Update | UserAction::Disable) => 3,
+            UserStep::Act(UserAction::RestartAndRestore) => 4,
+            _ => 2,
         }
     }
 
