@@ -227,6 +227,7 @@ impl Browser {
             _ if self.is_stale(from, &message) => {}
             Upstream::Gesture => {}
             Upstream::Call { id, name, args } => self.call(from, id, name, args),
+            Upstream::Listen { event, filter } if !self.admits_listener(from, event, filter.as_ref()) => {}
             Upstream::Listen { event, filter } => self.listen(from, event, filter),
             Upstream::Unlisten { event, filter } => self.listeners.remove(from, event, filter),
             Upstream::Channel(port, request) => self.on_channel_request(from, port.channel(from), request),

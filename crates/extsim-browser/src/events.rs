@@ -51,6 +51,17 @@ impl Listeners {
         self.0.get(event).is_some_and(|listeners| !listeners.is_empty())
     }
 
+    /// The filters that an event's listeners have, each once.
+    pub fn filters(&self, event: &str) -> Vec<Value> {
+        let mut filters = Vec::new();
+        for filter in self.0.get(event).into_iter().flatten().filter_map(|it| it.filter.as_ref()) {
+            if !filters.contains(filter) {
+                filters.push(filter.clone());
+            }
+        }
+        filters
+    }
+
     fn audience(&self, event: &str, subject: &Subject) -> Vec<Option<ContextId>> {
         let listeners = self.0.get(event).into_iter().flatten();
         let mut audience: Vec<_> =

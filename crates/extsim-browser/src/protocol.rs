@@ -134,10 +134,15 @@ pub enum InjectedCode {
 pub struct Subject {
     pub window_type: Option<&'static str>,
     pub url: Option<Url>,
+    /// The browser has matched this filter itself, and has made the event for it alone.
+    pub only_for: Option<Value>,
 }
 
 impl Subject {
     pub fn passes(&self, filter: Option<&Value>) -> bool {
+        if self.only_for.is_some() {
+            return self.only_for.as_ref() == filter;
+        }
         let window_types = filter.and_then(|filter| filter["windowTypes"].as_array());
         let urls = filter.and_then(|filter| filter["url"].as_array()).filter(|urls| !urls.is_empty());
         self.url.as_ref().zip(urls).is_none_or(|(url, wanted)| wanted.iter().any(|it| passes_url_filter(url, it)))

@@ -127,6 +127,11 @@ pub struct Event {
 }
 
 impl Event {
+    /// Whether `addListener` takes more than a filter, as in `webRequest`. One function can then be added many times.
+    pub fn has_extra_parameters(&self) -> bool {
+        !self.extra_parameters.is_empty()
+    }
+
     /// Checks what follows the listener in a call of `addListener`, when there are `listeners` already.
     /// Returns the filter, then any further parameters.
     pub fn parse_listener_options<V: GuestValue>(

@@ -10,7 +10,12 @@ use std::cell::Cell;
 use std::rc::Rc;
 use url::Url;
 
+/// The URL and the text of a module that its element has just fetched, so that it is not requested again.
+#[derive(Default)]
+struct Fetched(Cell<Option<(Url, String)>>);
+
 struct Loader {
+    fetched: Rc<Fetched>,
     host: Rc<dyn Host>,
     scope: Rc<Scope>,
 }
@@ -31,6 +36,9 @@ impl ModuleLoader for Loader {
     }
 
     fn load(&self, url: &str, kind: ModuleKind) -> std::result::Result<String, String> {
+        if let Some((_, text)) = self.fetched.0.take().filter(|(fetched, _)| fetched.as_str() == url) {
+            return Ok(text);
+        }
         let purpose = if kind == ModuleKind::Json { ScriptPurpose::JsonModule } else { ScriptPurpose::Module };
         let text =
             Url::parse(url).map_err(|error| error.to_string()).and_then(|url| self.host.read_script(&url, purpose));
@@ -52,7 +60,14 @@ impl ModuleLoader for Loader {
 struct Started(Cell<u32>);
 
 pub fn install(ctx: &Ctx<'_>, scope: &Rc<Scope>) {
-    extsim_realm::set_module_loader(ctx, Rc::new(Loader { host: host(ctx), scope: scope.clone() }));
+    extsim_realm::set_module_loader(
+        ctx,
+        Rc::new(Loader { fetched: state::<Fetched>(ctx), host: host(ctx), scope: scope.clone() }),
+    );
+}
+
+pub fn note_fetched(ctx: &Ctx<'_>, url: &Url, text: &str) {
+    state::<Fetched>(ctx).0.set(Some((url.clone(), text.into())));
 }
 
 pub fn any_started(ctx: &Ctx<'_>) -> bool {

@@ -2,23 +2,21 @@
 
 use crate::singleton::singleton;
 use crate::{Scope, interaction, locks, surface, user_agent};
+use extsim_browser::net::USER_AGENT;
 use extsim_realm::{Call, Interface, Member, define_members};
 use rquickjs::{Result, Value};
-
-const APP_VERSION: &str =
-    "5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/156.0.0.0 Safari/537.36";
 
 const FACTS: &[Member] = &[
     Member::getter("appCodeName", |call| call.returns("Mozilla")),
     Member::getter("appName", |call| call.returns("Netscape")),
-    Member::getter("appVersion", |call| call.returns(APP_VERSION)),
+    Member::getter("appVersion", |call| call.returns(USER_AGENT.trim_start_matches("Mozilla/"))),
     Member::getter("hardwareConcurrency", |call| call.returns(extsim_browser::api::PROCESSORS)),
     Member::getter("language", |call| call.returns(crate::host(call.ctx()).locale().tag())),
     Member::getter("languages", languages),
     Member::getter("onLine", |call| call.returns(crate::browser::is_online(call.ctx()))),
     Member::getter("platform", |call| call.returns("Linux x86_64")),
     Member::getter("product", |call| call.returns("Gecko")),
-    Member::getter("userAgent", |call| call.returns(format!("Mozilla/{APP_VERSION}"))),
+    Member::getter("userAgent", |call| call.returns(USER_AGENT)),
 ];
 
 const WINDOW_FACTS: &[Member] = &[

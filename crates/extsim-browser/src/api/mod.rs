@@ -27,6 +27,7 @@ mod images;
 mod machine;
 mod management;
 mod messaging;
+mod net_request;
 mod notifications;
 mod offscreen;
 mod omnibox;
@@ -44,6 +45,7 @@ mod tab_groups;
 mod tabs;
 mod tts;
 mod web_navigation;
+mod web_request;
 mod windows;
 mod words;
 
@@ -54,6 +56,7 @@ pub use context_menus::identify_menu_item;
 pub use downloads::{DETERMINE_FILENAME, ON_DETERMINING_FILENAME};
 pub use messaging::PendingMessage;
 pub(crate) use messaging::{BROKEN_PROMISE, NO_RECEIVER};
+pub(crate) use net_request::{Decision, Match, RequestPolicy};
 pub use offscreen::{NO_OFFSCREEN_DOCUMENT, OFFSCREEN_DOCUMENT_EXISTS};
 pub use scripting::{Frame, StyleOrigin, StyleSheet, Target, TargetError};
 pub use storage::InitialStorage;
@@ -91,6 +94,7 @@ const NAMESPACES: &[&Namespace] = &[
     &machine::NAMESPACE,
     &management::NAMESPACE,
     &messaging::NAMESPACE,
+    &net_request::NAMESPACE,
     &notifications::NAMESPACE,
     &offscreen::NAMESPACE,
     &omnibox::NAMESPACE,
@@ -109,6 +113,7 @@ const NAMESPACES: &[&Namespace] = &[
     &tab_groups::NAMESPACE,
     &tts::NAMESPACE,
     &web_navigation::NAMESPACE,
+    &web_request::NAMESPACE,
     &windows::NAMESPACE,
 ];
 

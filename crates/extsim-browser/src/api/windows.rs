@@ -119,7 +119,8 @@ fn observe(browser: &mut Browser, change: &Change) {
         }
         _ => return,
     };
-    browser.emit_to(name, vec![arg], Subject { window_type: kind.map(WindowKind::name), url: None }, |_| true);
+    browser
+        .emit_to(name, vec![arg], Subject { window_type: kind.map(WindowKind::name), ..Subject::default() }, |_| true);
 }
 
 fn get(browser: &mut Browser, call: &Call) -> Reply {

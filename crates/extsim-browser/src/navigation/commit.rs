@@ -23,6 +23,7 @@ impl Browser {
         }
 
         let (id, mut source) = self.place_document(frame, load, arrival, true);
+        self.finish_page_request(frame, id);
         let step = if previous.is_some_and(|(_, is_initial)| is_initial) { Step::Replace } else { load.step };
         let is_new_url = self.record_commit(id, address, step, load.item.is_some(), false) || previous.is_none();
         source.framing.position = self.history_mut(frame.place).map(|it| it.position()).unwrap_or_default();

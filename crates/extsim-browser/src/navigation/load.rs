@@ -5,7 +5,7 @@ use super::{Step, pages};
 use crate::csp::ScriptDirective;
 use crate::documents::Content;
 use crate::frames::{Cause, Destination, FrameId, Origin, Sandbox};
-use crate::net::{NetError, Outcome, Request, RequestKind, Response, Ruling, origin_of, same_origin};
+use crate::net::{NetError, Outcome, Request, RequestKind, Response, Ruling, referrer_of};
 use crate::web::cookies::Wire;
 use crate::{Browser, Place};
 use std::time::Duration;
@@ -33,11 +33,7 @@ impl Load {
         let from = self.initiator.as_ref().map(|(_, from)| from).filter(|_| !self.to.hides_referrer);
         match from.filter(|from| matches!(from.scheme(), "http" | "https")) {
             None => self.item.as_ref().map(|item| item.referrer.clone()).unwrap_or_default(),
-            Some(from) if same_origin(from, url) || url.as_str() == "about:blank" => {
-                format!("{}{}", origin_of(from), &from[url::Position::BeforePath..url::Position::AfterQuery])
-            }
-            Some(from) if from.scheme() == "https" && url.scheme() == "http" => String::new(),
-            Some(from) => format!("{}/", origin_of(from)),
+            Some(from) => referrer_of(from, url).unwrap_or_default(),
         }
     }
 }
@@ -73,23 +69,28 @@ impl Arrival {
 }
 
 impl Browser {
-    /// Answers a request from the simulated network, with the extension's present host access and the cookie jar.
+    /// Answers a request from the simulated network, with the extension's present host access and rules, and the
+    /// cookie jar.
     pub fn fetch(&mut self, request: &Request) -> Outcome {
         if !self.is_enabled() && self.is_extension_url(&request.url) {
             return Outcome { result: Err(NetError::BLOCKED_BY_CLIENT), delay: Duration::ZERO };
         }
-        self.with_jar(|browser, jar| {
+        let mut trace = self.trace(request);
+        let outcome = self.with_jar(|browser, jar| {
             let before = jar.clone();
             let has_access = |url: &Url| browser.grants.has_host_access(url) || browser.any_active_tab_opens(url);
             let mut cookies = Wire(browser, jar);
-            let outcome =
-                browser.settings.network.fetch_with_cookies(request, &browser.extension, &has_access, &mut cookies);
+            let outcome = browser.watch(trace.as_mut(), |watch| {
+                browser.settings.network.fetch_with(request, &browser.extension, &has_access, &mut cookies, watch)
+            });
             // A load that waits for a route is run again from its start, and will set its cookies then.
             if matches!(outcome.result, Err(NetError::Routed(_))) {
                 *jar = before;
             }
             outcome
-        })
+        });
+        trace.into_iter().for_each(|trace| self.follow(trace, request, &outcome));
+        outcome
     }
 
     /// The offscreen document has waited for its load already.
@@ -116,6 +117,7 @@ impl Browser {
         let requested = replacement.as_ref().unwrap_or(address);
         let initiator = load.initiator.as_ref().map(|(origin, _)| origin.source().clone());
         let mut request = Request::new(RequestKind::Navigation, requested.clone(), initiator);
+        request.frame = Some(frame);
         request.client = self.parent_of(frame).map(|parent| parent.owner());
         if let Some((content_type, body)) = &load.to.body {
             (request.method, request.body) = ("POST".into(), Some(body.clone()));
@@ -125,7 +127,7 @@ impl Browser {
         if let Err(NetError::Routed(asked)) = result {
             return Err(asked);
         }
-        let mut arrival = self.arrival(frame, requested, result);
+        let mut arrival = self.arrival(frame, self.last_url_for(frame).unwrap_or(requested), result);
         if matches!(arrival.content, Content::ErrorPage(_)) && matches!(arrival.url.scheme(), "http" | "https") {
             arrival.title = arrival.url.host_str().map(String::from);
         }

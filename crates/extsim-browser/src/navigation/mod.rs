@@ -90,6 +90,7 @@ impl Browser {
         }
         if kept.is_none() {
             self.announce(Change::NavigationStarted { frame, url });
+            self.begin_page_request(frame);
         }
     }
 
@@ -167,6 +168,7 @@ impl Browser {
 
     pub(crate) fn cancel_navigation(&mut self, frame: FrameId) {
         if let Some(Navigation { url, is_within_document: false, .. }) = self.take_pending(frame) {
+            self.abort_page_request(frame);
             self.announce(Change::NavigationAborted { frame, url });
         }
     }

@@ -51,6 +51,18 @@ pub fn is_trustworthy(url: &Url) -> bool {
     }
 }
 
+/// What `url` may know of the page at `from`, under the default referrer policy.
+pub(crate) fn referrer_of(from: &Url, url: &Url) -> Option<String> {
+    match (from.scheme(), url.scheme()) {
+        ("https", "http") => None,
+        ("http" | "https", _) if same_origin(from, url) || url.as_str() == "about:blank" => {
+            Some(format!("{}{}", origin_of(from), &from[Position::BeforePath..Position::AfterQuery]))
+        }
+        ("http" | "https", _) => Some(format!("{}/", origin_of(from))),
+        _ => None,
+    }
+}
+
 /// Whether two URLs have one origin. An opaque origin, or a file's, is never the same as another.
 pub fn same_origin(a: &Url, b: &Url) -> bool {
     let origin = origin_of(a);

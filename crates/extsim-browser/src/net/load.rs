@@ -7,8 +7,8 @@ use extsim_package::Extension;
 use url::Url;
 
 use super::{
-    CookieStore, Credentials, Headers, Mode, NetError, Network, Outcome, Redirect, Request, RequestKind, Response,
-    ResponseType, belongs_to, cors, origin_of, same_origin,
+    CookieStore, Credentials, Headers, Interceptor, Mode, NetError, Network, Outcome, Redirect, Request, RequestKind,
+    Response, ResponseType, belongs_to, cors, origin_of, same_origin,
 };
 
 const MAX_REDIRECTS: usize = 20;
@@ -18,6 +18,7 @@ struct Load<'a> {
     extension: &'a Extension,
     has_host_access: &'a dyn Fn(&Url) -> bool,
     cookies: Option<&'a mut dyn CookieStore>,
+    interceptor: &'a mut dyn Interceptor,
     /// The request as it goes to its current URL.
     request: Request,
     /// The origin that servers are told.
@@ -33,18 +34,21 @@ pub(super) fn run<'a>(
     extension: &'a Extension,
     has_host_access: &'a dyn Fn(&Url) -> bool,
     cookies: Option<&'a mut dyn CookieStore>,
+    interceptor: &'a mut dyn Interceptor,
 ) -> Outcome {
     let mut load = Load {
         network,
         extension,
         has_host_access,
         cookies,
+        interceptor,
         request: request.clone(),
         origin: request.initiator.as_ref().map_or_else(|| "null".into(), origin_of),
         tainting: ResponseType::Basic,
         delay: Duration::ZERO,
     };
     let result = load.follow_redirects();
+    load.interceptor.on_end(result.as_ref().err());
     Outcome { result, delay: load.delay }
 }
 
@@ -52,7 +56,7 @@ impl Load<'_> {
     fn follow_redirects(&mut self) -> Result<Response, NetError> {
         for redirects in 0..=MAX_REDIRECTS {
             self.check_policy()?;
-            let mut response = self.send()?;
+            let mut response = self.interceptor.before_request(&self.request).unwrap_or_else(|| self.send())?;
             response.redirected = redirects > 0;
             let location =
                 response.headers.values("location").next().filter(|_| Response::is_redirect(response.status));
@@ -60,7 +64,7 @@ impl Load<'_> {
                 (None, _) => return Ok(self.filtered(response, self.tainting)),
                 (Some(_), Redirect::Manual) => return Ok(self.filtered(response, ResponseType::OpaqueRedirect)),
                 (Some(_), Redirect::Error) => return Err(NetError::FAILED),
-                (Some(location), Redirect::Follow) => self.redirect(response.status, location)?,
+                (Some(location), Redirect::Follow) => self.redirect(&response, location)?,
             }
         }
         Err(NetError::TOO_MANY_REDIRECTS)
@@ -104,29 +108,25 @@ impl Load<'_> {
     }
 
     fn send(&mut self) -> Result<Response, NetError> {
-        let request = self.request.clone();
-        if self.tainting != ResponseType::Cors {
-            return self.exchange_with_cookies(request);
-        }
-        if let Some(preflight) = cors::preflight_for(&request) {
-            let response = self.exchange(&preflight)?;
-            cors::check_preflight(&request, &self.origin, &response).map_err(NetError::Cors)?;
-        }
-        let response = self.exchange_with_cookies(request.clone())?;
-        cors::check_access(&request, &self.origin, &response).map_err(NetError::Cors)?;
-        Ok(response)
-    }
-
-    fn exchange_with_cookies(&mut self, mut request: Request) -> Result<Response, NetError> {
+        let (mut request, is_cors) = (self.request.clone(), self.tainting == ResponseType::Cors);
         let has_credentials = request.credentials == Credentials::Include
             || (request.credentials == Credentials::SameOrigin && self.tainting == ResponseType::Basic);
-        let Some(cookies) = self.cookies.as_mut().filter(|_| has_credentials) else { return self.exchange(&request) };
-        let header = cookies.header_for(&request);
-        if !header.is_empty() {
+        let cookies = self.cookies.as_mut().filter(|_| has_credentials).map(|cookies| cookies.header_for(&request));
+        if let Some(header) = cookies.filter(|header| !header.is_empty()) {
             request.headers.set("cookie", header);
         }
+        self.interceptor.before_send(&mut request, is_cors.then_some(&self.origin));
+        if let Some(preflight) = is_cors.then(|| cors::preflight_for(&self.request)).flatten() {
+            let mut response = self.exchange(&preflight)?;
+            self.interceptor.after_preflight(&preflight, &mut response);
+            cors::check_preflight(&self.request, &self.origin, &response).map_err(NetError::Cors)?;
+        }
         let response = self.exchange(&request)?;
-        self.cookies.iter_mut().for_each(|cookies| cookies.store(&request, &response));
+        let response = self.interceptor.after_headers(&request, response)?;
+        self.cookies.iter_mut().filter(|_| has_credentials).for_each(|cookies| cookies.store(&request, &response));
+        if is_cors && !self.interceptor.is_redirecting() {
+            cors::check_access(&request, &self.origin, &response).map_err(NetError::Cors)?;
+        }
         Ok(response)
     }
 
@@ -136,20 +136,27 @@ impl Load<'_> {
         outcome.result
     }
 
-    fn redirect(&mut self, status: u16, location: &str) -> Result<(), NetError> {
-        let request = &mut self.request;
+    fn redirect(&mut self, response: &Response, location: &str) -> Result<(), NetError> {
+        let (request, status, is_internal) = (&mut self.request, response.status, self.interceptor.is_redirecting());
         let mut next = request.url.join(location).map_err(|_| NetError::INVALID_REDIRECT)?;
-        if !matches!(next.scheme(), "http" | "https") {
-            return Err(NetError::UNSAFE_REDIRECT);
+        match next.scheme() {
+            "http" | "https" => {}
+            _ if is_internal => self.tainting = ResponseType::Basic,
+            _ => return Err(NetError::UNSAFE_REDIRECT),
         }
-        if next.fragment().is_none() {
+        if next.fragment().is_none() && !is_internal {
             next.set_fragment(request.url.fragment());
         }
+        self.interceptor.on_redirect(response, &next);
         if !same_origin(&request.url, &next) {
             request.headers.remove("authorization");
             // A third party chose the next URL, so the initiator no longer vouches for the request.
             if self.origin != origin_of(&request.url) {
                 self.origin = "null".into();
+                // Before the request is sent, Chromium does so by forgetting who asks, and with that the host access.
+                if is_internal && status == 307 {
+                    self.has_host_access = &|_| false;
+                }
             }
         }
         if (status == 303 && request.method != "HEAD") || (status <= 302 && request.method == "POST") {

@@ -9,8 +9,10 @@ mod cors;
 mod error;
 mod forbidden;
 mod headers;
+mod intercept;
 mod load;
 mod local;
+mod multipart;
 mod object_urls;
 mod request;
 mod response;
@@ -25,12 +27,15 @@ use std::time::Duration;
 use extsim_package::Extension;
 use url::Url;
 
+pub(crate) use address::referrer_of;
 pub use address::{is_trustworthy, origin_of, parse_url, same_origin};
 pub use canned::CannedResponse;
 pub use cors::is_safelisted_request_header;
 pub use error::NetError;
 pub use forbidden::{is_forbidden_method, is_forbidden_request_header};
-pub use headers::Headers;
+pub use headers::{Headers, USER_AGENT};
+pub(crate) use intercept::Interceptor;
+pub use multipart::{Part, parts_of};
 pub use request::{Credentials, Mode, Redirect, Request, RequestKind};
 pub use response::{Response, ResponseHead, ResponseType, type_of_file};
 pub use routes::{GlobError, Ruling, UrlGlob, Verdict};
@@ -86,20 +91,21 @@ impl Network {
     /// `has_host_access` lifts CORS for the extension's own pages and worker. A content script gets no such favour,
     /// so give its page as the request's initiator.
     pub fn fetch(&self, request: &Request, extension: &Extension, has_host_access: &dyn Fn(&Url) -> bool) -> Outcome {
-        load::run(self, request, extension, has_host_access, None)
+        load::run(self, request, extension, has_host_access, None, &mut ())
     }
 
-    pub(crate) fn fetch_with_cookies(
+    pub(crate) fn fetch_with(
         &self,
         request: &Request,
         extension: &Extension,
         has_host_access: &dyn Fn(&Url) -> bool,
         cookies: &mut dyn CookieStore,
+        interceptor: &mut dyn Interceptor,
     ) -> Outcome {
-        load::run(self, request, extension, has_host_access, Some(cookies))
+        load::run(self, request, extension, has_host_access, Some(cookies), interceptor)
     }
 
-    /// One round trip. Every request, preflight and redirect passes here, so this is the place to intercept one.
+    /// One round trip. Every request, preflight and redirect passes here.
     fn exchange(&self, request: &Request, extension: &Extension) -> Outcome {
         let result = match request.url.scheme() {
             "http" | "https" => return self.ask_route_or_server(request),

@@ -19,6 +19,8 @@ pub struct Request {
     pub initiator: Option<Url>,
     /// The document or worker that it is for. For a navigation, that is the document around the frame, if any.
     pub client: Option<crate::Owner>,
+    /// The frame that a navigation is for.
+    pub frame: Option<crate::frames::FrameId>,
 }
 
 impl Request {
@@ -26,11 +28,25 @@ impl Request {
     pub fn new(kind: RequestKind, url: Url, initiator: Option<Url>) -> Request {
         let (mode, credentials) = match kind {
             RequestKind::Navigation => (Mode::Navigate, Credentials::Include),
-            RequestKind::Script | RequestKind::StyleSheet | RequestKind::Image => (Mode::NoCors, Credentials::Include),
+            RequestKind::Script | RequestKind::StyleSheet | RequestKind::Image | RequestKind::Beacon => {
+                (Mode::NoCors, Credentials::Include)
+            }
             RequestKind::Fetch => (Mode::Cors, Credentials::SameOrigin),
         };
         let (method, headers, redirect) = ("GET".into(), Headers::default(), Redirect::Follow);
-        Request { url, method, headers, body: None, kind, mode, credentials, redirect, initiator, client: None }
+        Request {
+            url,
+            method,
+            headers,
+            body: None,
+            kind,
+            mode,
+            credentials,
+            redirect,
+            initiator,
+            client: None,
+            frame: None,
+        }
     }
 
     /// Its line in the timeline.
@@ -52,6 +68,7 @@ pub enum RequestKind {
     Script,
     StyleSheet,
     Image,
+    Beacon,
     /// Guest code reads the response, so what it may not see is taken out.
     Fetch,
 }

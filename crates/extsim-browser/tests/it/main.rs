@@ -1,4 +1,5 @@
 mod messaging;
 mod net;
+mod rules;
 mod stateful;
 mod strip;

@@ -151,8 +151,9 @@ fn add_listener<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     }
     let others = this.state.filters.borrow().len() - usize::from(this.position(&listener).is_some());
     let options = this.state.schema.parse_listener_options(&guests(&call.args()[1..]), others);
-    let filter = options.map_err(|refusal| refuse(ctx, refusal))?.into_iter().next();
-    if this.position(&listener).is_some() {
+    let (options, has_extras) = (options.map_err(|it| refuse(ctx, it))?, this.state.schema.has_extra_parameters());
+    let filter = if has_extras { Some(options.into()) } else { options.into_iter().next() };
+    if !has_extras && this.position(&listener).is_some() {
         return call.undefined();
     }
     let mut filters = this.state.filters.borrow_mut();
@@ -179,14 +180,15 @@ fn add_listener<'js>(call: &Call<'js>) -> Result<Value<'js>> {
 
 fn remove_listener<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     let this = Emitter::this(call)?;
-    let Some(index) = this.position(&call.arg(0)) else { return call.undefined() };
-    let filter = this.state.filters.borrow_mut().remove(index);
-    for later in index..=this.state.filters.borrow().len() {
-        this.host.set_slot(later, this.host.slot(later + 1));
-    }
-    let was_last = !this.state.filters.borrow().contains(&filter);
-    if let Some(event) = this.state.name.filter(|event| was_last && api::simulates_event(event)) {
-        Bindings::of(call.ctx())?.send(Upstream::Unlisten { event, filter });
+    while let Some(index) = this.position(&call.arg(0)) {
+        let filter = this.state.filters.borrow_mut().remove(index);
+        for later in index..=this.state.filters.borrow().len() {
+            this.host.set_slot(later, this.host.slot(later + 1));
+        }
+        let was_last = !this.state.filters.borrow().contains(&filter);
+        if let Some(event) = this.state.name.filter(|event| was_last && api::simulates_event(event)) {
+            Bindings::of(call.ctx())?.send(Upstream::Unlisten { event, filter });
+        }
     }
     call.undefined()
 }

@@ -7,7 +7,7 @@ use crate::browser::call_now;
 use crate::crypto::new_uuid;
 use crate::idl::Arg;
 use crate::{Scope, host};
-use extsim_browser::net::{self, Credentials, Mode, RequestKind, is_safelisted_request_header, parse_url};
+use extsim_browser::net::{self, Mode, RequestKind, is_safelisted_request_header, parse_url};
 use extsim_realm::{Call, Member};
 use rquickjs::{Result, Value};
 
@@ -39,8 +39,8 @@ fn send_beacon<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     if !matches!(url.scheme(), "http" | "https") {
         return Err(call.type_error("Beacons are only supported over HTTP(S)."));
     }
-    let mut request = net::Request::new(RequestKind::Fetch, url, Some(scope.initiator()));
-    (request.method, request.mode, request.credentials) = ("POST".into(), Mode::NoCors, Credentials::Include);
+    let mut request = net::Request::new(RequestKind::Beacon, url, Some(scope.initiator()));
+    request.method = "POST".into();
     if let Some(Body { bytes, content_type, stream }) = Body::extract(&Arg::of(call, 1))? {
         if stream.is_some() {
             return Err(call.type_error("sendBeacon cannot have a ReadableStream body."));

@@ -3,9 +3,8 @@
 use super::blob::{Blob, with_line_endings};
 use super::form_data::{Field, Fields};
 use crate::crypto::random_bytes;
-use crate::encoding::utf8_text;
 use crate::idl::charge_bytes;
-use bstr::ByteSlice;
+use extsim_browser::net::{Part, parts_of};
 use rquickjs::{Ctx, Result};
 use std::cell::OnceCell;
 
@@ -35,34 +34,12 @@ pub(super) fn encode(ctx: &Ctx<'_>, fields: &Fields) -> Result<(Vec<u8>, String)
 
 /// `None` if the body is malformed.
 pub(super) fn decode(ctx: &Ctx<'_>, body: &[u8], boundary: &str) -> Option<Fields> {
-    let (body, delimiter) = ([b"\r\n", body].concat(), format!("\r\n--{boundary}"));
-    let (parts, _epilogue) = body.split_once_str(&format!("{delimiter}--"))?;
-    parts.split_str(&delimiter).skip(1).map(|part| decode_part(ctx, part)).collect()
-}
-
-fn decode_part(ctx: &Ctx<'_>, part: &[u8]) -> Option<(String, Field)> {
-    let (head, content) = part.split_once_str("\r\n\r\n")?;
-    let head = utf8_text(head);
-    let header = |wanted: &str| {
-        let mut headers = head.lines().filter_map(|line| line.split_once(':'));
-        headers.find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|(_, value)| value.trim())
-    };
-    let disposition = header("content-disposition")?;
-    let parameter = |wanted: &str| {
-        let value = [';', ' '].iter().find_map(|before| disposition.split_once(&format!("{before}{wanted}=")))?.1;
-        Some(
-            value
-                .strip_prefix('"')
-                .map_or_else(|| value.split(';').next(), |quoted| quoted.split('"').next())?
-                .to_owned(),
-        )
-    };
-    let field = match parameter("filename") {
-        Some(name) => {
-            let blob = Blob::new(content.into(), header("content-type").unwrap_or("text/plain"));
-            Field::File(blob.named(ctx, name), OnceCell::new())
+    let field = |Part { name, file_name, content_type, content }| match file_name {
+        Some(file_name) => {
+            let blob = Blob::new(content.into(), content_type.as_deref().unwrap_or("text/plain"));
+            (name, Field::File(blob.named(ctx, file_name), OnceCell::new()))
         }
-        None => Field::Text(String::from_utf8_lossy(content).into_owned()),
+        None => (name, Field::Text(String::from_utf8_lossy(&content).into_owned())),
     };
-    Some((parameter("name")?, field))
+    Some(parts_of(body, boundary)?.into_iter().map(field).collect())
 }

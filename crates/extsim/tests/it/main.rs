@@ -8,6 +8,7 @@ mod pace;
 mod pages;
 mod replay;
 mod restarts;
+mod request_rules;
 mod scripting;
 mod shake;
 mod stores;

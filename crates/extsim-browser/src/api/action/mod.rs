@@ -18,7 +18,7 @@ pub(super) const NAMESPACE: Namespace = Namespace {
         ("action.disable", Handler::Async(|browser, call| set_enabled(browser, call, false))),
         ("action.enable", Handler::Async(|browser, call| set_enabled(browser, call, true))),
         ("action.getBadgeBackgroundColor", Handler::Async(|browser, call| get(browser, call, BadgeBackground))),
-        ("action.getBadgeText", Handler::Async(|browser, call| get(browser, call, BadgeText))),
+        ("action.getBadgeText", Handler::Async(get_badge_text)),
         ("action.getBadgeTextColor", Handler::Async(|browser, call| get(browser, call, BadgeTextColor))),
         ("action.getPopup", Handler::Async(|browser, call| get(browser, call, Popup))),
         ("action.getTitle", Handler::Async(|browser, call| get(browser, call, Title))),
@@ -94,7 +94,8 @@ fn scope(browser: &Browser, tab_id: &Value) -> Result<Option<TabId>, ApiError> {
 
 fn value(browser: &Browser, tab: Option<TabId>, property: Property) -> Value {
     let stored = |scope| browser.peek::<Action>()?.0.get(&scope)?.get(&property).cloned();
-    stored(tab).or_else(|| stored(None)).unwrap_or_else(|| {
+    let count = || Some(browser.action_count(tab.filter(|_| property == BadgeText)?)?.to_string().into());
+    stored(tab).or_else(count).or_else(|| stored(None)).unwrap_or_else(|| {
         let manifest = browser.extension.manifest();
         let action = manifest.action.as_ref();
         match property {
@@ -123,6 +124,13 @@ fn store(browser: &mut Browser, tab: Option<TabId>, property: Property, value: V
 
 fn get(browser: &mut Browser, call: &Call, property: Property) -> Reply {
     Ok(value(browser, scope(browser, &call.arg(0)["tabId"])?, property).into())
+}
+
+fn get_badge_text(browser: &mut Browser, call: &Call) -> Reply {
+    let tab = scope(browser, &call.arg(0)["tabId"])?;
+    let is_set = tab.is_some() && browser.state::<Action>().0.get(&tab).is_some_and(|it| it.contains_key(&BadgeText));
+    let placeholder = browser.action_count_placeholder(tab).filter(|_| !is_set);
+    Ok(placeholder.map_or_else(|| value(browser, tab, BadgeText), Value::from).into())
 }
 
 fn is_enabled(browser: &mut Browser, call: &Call) -> Reply {

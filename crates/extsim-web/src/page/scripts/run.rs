@@ -133,6 +133,9 @@ impl Script {
         // A script that is added on the way may be expected to fail, but one in the extension's own markup is not.
         let is_failure = self.line.is_some() && Scope::of(ctx).url().scheme() == "chrome-extension";
         let text = host(ctx).read_script(&self.url, purpose);
+        if let (Ok(text), true) = (&text, self.is_module()) {
+            crate::modules::note_fetched(ctx, &self.url, text);
+        }
         text.inspect_err(|reason| self.report(ctx, reason, is_failure)).ok().map(|text| text.to_string())
     }
 
