@@ -44,12 +44,15 @@ fn item(rows: &Rows, index: usize, row: &Row) -> String {
         Event::Step { number, .. } => format!("step-{number}"),
         _ => format!("row-{index}"),
     };
+    let previous = index.checked_sub(1).map(|index| &rows.rows[index]);
+    let is_same_time = matches!(previous, Some(Row::Entry { entry: before, .. }) if before.time == entry.time);
+    let time_class = if is_same_time { " class=\"same\"" } else { "" };
     let mut what = what.lines().collect::<Vec<_>>().join(" · ");
     if let Some((end, _)) = what.char_indices().nth(TEXT_LENGTH) {
         what.replace_range(end.., "…");
     }
     format!(
-        "<div class=\"row {}\" id=\"{id}\" title=\"{}\"><time>{}</time><span class=\"label\">{label}</span>\
+        "<div class=\"row {}\" id=\"{id}\" title=\"{}\"><time{time_class}>{}</time><span class=\"label\">{label}</span>\
          <span class=\"what\" tabindex=\"-1\">{}</span></div>\n",
         class(entry, is_accepted),
         text(&entry.context),

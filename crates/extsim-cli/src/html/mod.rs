@@ -20,7 +20,7 @@ const MOST_FINDINGS: usize = 10;
 pub struct Page {
     pub title: String,
     /// The numbered story, without its numbers.
-    pub story: Vec<String>,
+    story: Vec<String>,
     /// Each with whether it is an error that `accept` excuses.
     entries: VecDeque<(Entry, bool)>,
     left_out_before: usize,
@@ -31,8 +31,11 @@ pub struct Page {
 impl Page {
     /// Takes the next entry of a verbose run.
     pub fn add(&mut self, entry: Entry, is_accepted: bool) {
-        let is_first_failure = matches!(entry.event, Event::Error(_)) && !is_accepted;
-        self.since_failure = self.since_failure.map(|count| count + 1).or(is_first_failure.then_some(0));
+        if let Event::Step { text, .. } = &entry.event {
+            self.story.push(text.clone());
+        }
+        let is_failure = matches!(entry.event, Event::Error(_)) && !is_accepted;
+        self.since_failure = self.since_failure.map(|count| count + 1).or(is_failure.then_some(0));
         if self.entries.len() == MOST_ENTRIES {
             if self.since_failure.is_some_and(|count| count > ENTRIES_AFTER_FAILURE) {
                 self.left_out_after += 1;

@@ -18,7 +18,7 @@ pub enum Row<'a> {
     LeftOut(usize),
 }
 
-/// Lanes keep the order in which they first appear, except that storage comes first, beside the worker.
+/// Storage and the worker have the first lanes. Other places follow as they appear, each with its worlds together.
 pub struct Rows<'a> {
     pub rows: Vec<Row<'a>>,
     pub lanes: IndexSet<&'a str>,
@@ -40,6 +40,11 @@ fn lane_name(entry: &Entry) -> Option<&str> {
     }
 }
 
+/// `tab 2` for `tab 2 (isolated)`.
+fn place(lane: &str) -> &str {
+    lane.split_once(" (").map_or(lane, |(place, _)| place)
+}
+
 impl<'a> Rows<'a> {
     pub fn of(entries: &'a VecDeque<(Entry, bool)>, left_out_before: usize, left_out_after: usize) -> Rows<'a> {
         let left_out = |count| (count > 0).then_some(Row::LeftOut(count));
@@ -52,7 +57,8 @@ impl<'a> Rows<'a> {
         }
         rows.extend(left_out(left_out_after));
         let mut lanes: IndexSet<_> = entries.iter().filter_map(|(entry, _)| lane_name(entry)).collect();
-        lanes.sort_by_key(|lane| (*lane != STORAGE, *lane != WORKER));
+        let places: IndexSet<_> = [STORAGE, WORKER].into_iter().chain(lanes.iter().copied().map(place)).collect();
+        lanes.sort_by_key(|lane| (places.get_index_of(place(lane)), lane.len()));
         Rows { rows, lanes, end }
     }
 
