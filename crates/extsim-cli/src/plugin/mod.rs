@@ -1,6 +1,9 @@
-//! `extsim run plugin.mjs`.
+//! A plugin on the command line: its options, and `extsim run plugin.mjs`.
 
 mod inputs;
+mod shake;
+
+pub use shake::PluginSubject;
 
 use crate::args::{RunArgs, SimulationArgs};
 use crate::report::Report;
@@ -95,7 +98,8 @@ impl PluginArgs {
     }
 }
 
-pub fn run(mut args: SimulationArgs, run: RunArgs) -> Result<Status> {
+/// Reads the plugin, and all that its options name.
+pub fn open(mut args: SimulationArgs, run: RunArgs) -> Result<(Program, Plan, Settings)> {
     let options =
         [("--site", !args.sites.is_empty()), ("--open", !args.open.is_empty()), ("--shuffle", run.shuffle.is_some())];
     refuse(&options, "for an extension, and not for a plugin")?;
@@ -106,7 +110,11 @@ pub fn run(mut args: SimulationArgs, run: RunArgs) -> Result<Status> {
     let mut settings = Settings::resolve(args, run)?;
     (settings.length, settings.shuffle) = (linger, false);
     (plan.seed, plan.verbose, plan.linger_ms) = (settings.seed, settings.needs_details(), linger.as_millis() as u64);
+    Ok((program, plan, settings))
+}
 
+pub fn run(args: SimulationArgs, run: RunArgs) -> Result<Status> {
+    let (program, plan, settings) = open(args, run)?;
     let report = Rc::new(RefCell::new(Report::new(&settings)));
     // A plugin that fails to load has no name, and goes by its path.
     let title = Rc::new(RefCell::new(Some(settings.path.display().to_string())));

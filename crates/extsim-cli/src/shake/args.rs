@@ -30,7 +30,7 @@ pub struct ShakeArgs {
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
 
-    /// Turn on harsher faults: early-stop, full-disk
+    /// Turn on harsher faults: early-stop, full-disk, bad-answers
     #[arg(long, value_name = "KIND,...", value_delimiter = ',', value_parser = kind(), hide_possible_values = true)]
     with: Vec<Kind>,
 

@@ -13,6 +13,7 @@ pub use replay_file::Setting;
 
 use crate::args::{RunArgs, SimulationArgs};
 use crate::files::write_atomically;
+use crate::plugin::{self, PluginSubject};
 use crate::report::Places;
 use crate::settings::Settings;
 use crate::status::Status;
@@ -25,10 +26,22 @@ use report::{Finding, Outcome};
 
 /// What is to be done with an extension or a plugin, whichever PATH names.
 trait Job {
+    /// Whether it makes up stories, and does not just follow one.
+    const IS_SEARCH: bool;
+
     fn run<T: Subject>(self, subject: T, title: String, settings: Settings) -> Result<Status>;
 }
 
-fn load(args: SimulationArgs, kinds: Kinds, job: impl Job) -> Result<Status> {
+fn load<J: Job>(args: SimulationArgs, kinds: Kinds, job: J) -> Result<Status> {
+    if plugin::is_plugin(&args.path) {
+        let (program, plan, settings) = plugin::open(args, RunArgs::default())?;
+        let subject = PluginSubject::new(program, plan, kinds)?;
+        if J::IS_SEARCH {
+            subject.note_missing_backends();
+        }
+        let title = subject.title.clone().unwrap_or_else(|| settings.path.display().to_string());
+        return job.run(subject, title, settings);
+    }
     args.plugin.refuse_any()?;
     let settings = Settings::resolve(args, RunArgs::default())?;
     let extension = Extension::load(&settings.path)?;
@@ -48,6 +61,8 @@ struct Shake {
 }
 
 impl Job for Shake {
+    const IS_SEARCH: bool = true;
+
     fn run<T: Subject>(self, subject: T, title: String, settings: Settings) -> Result<Status> {
         let mut search = Search::default();
         (search.runs, search.seed, search.accept) = (self.args.runs, settings.seed, settings.accept.clone());

@@ -26,6 +26,8 @@ struct Replay {
 }
 
 impl Job for Replay {
+    const IS_SEARCH: bool = false;
+
     fn run<T: Subject>(self, subject: T, title: String, mut settings: Settings) -> Result<Status> {
         let story = self.file.story().with_context(|| format!("{} is damaged", self.args.file.display()))?;
         let retelling = subject.retell(&story);

@@ -13,5 +13,6 @@ mod polyfill;
 mod project;
 mod readme;
 mod shake;
+mod shake_plugin;
 mod timeline;
 mod zoo;

@@ -10,7 +10,7 @@ fn example(args: &str) -> Run {
 }
 
 /// `p.mjs`, whose `activate` is `body`, on line 2. There `c` is the context, and `on(id, handler)` adds a command.
-fn plugin(body: &str) -> Project {
+pub fn plugin(body: &str) -> Project {
     let manifest = "manifest({ id: 'p', name: 'P', capabilities: ['commands'], permissions: ['backend.invoke'] })";
     let source = format!(
         "import {{ manifest }} from './manifest.mjs'; export default {{ manifest: {manifest}, activate(c) {{ \

@@ -1,6 +1,5 @@
 //! What many runs have shown, gathered so that the order in which they ended does not matter.
 
-use super::cause::gist;
 use super::{Cause, Run, Sighting, Step, Story};
 use crate::{Entry, Event, Failure, FailureKind};
 use std::collections::{BTreeMap, BTreeSet};
@@ -50,7 +49,7 @@ impl<S: Step> Findings<S> {
                     story.steps.truncate(steps);
                     findings.failures.insert(Cause::of(&failure), Suspect { seen, stories: vec![(number, story)] });
                 }
-                Event::Hazard { message, .. } => _ = findings.hazards.entry(gist(&message)).or_insert(seen),
+                Event::Hazard { message, .. } => _ = findings.hazards.entry(message).or_insert(seen),
                 Event::Unsupported { name, .. } => _ = findings.unsupported.entry(name).or_insert(seen),
                 _ => {}
             }

@@ -51,6 +51,11 @@ kinds! {
     Disable "disable" "The extension is disabled and enabled"
     EarlyStop "early-stop" "The worker stops before its timeout, when nothing is in flight (off by default)"
     FullDisk "full-disk" "Writes to chrome.storage.local and sync fail (off by default)"
+    Faults "faults" "A plugin's calls are denied, cut off, slow or never answered"
+    Aborts "aborts" "A plugin's commands and requests are cancelled"
+    Edits "edits" "The document and the files change under a plugin"
+    Grants "grants" "A plugin loses a grant, and is activated afresh"
+    BadAnswers "bad-answers" "A plugin's calls are answered with null (off by default)"
 }
 
 impl FromStr for Kind {
@@ -76,7 +81,7 @@ pub struct Kinds(BTreeSet<Kind>);
 
 impl Default for Kinds {
     fn default() -> Kinds {
-        Kinds(Kind::ALL.iter().copied().collect()).without([Kind::EarlyStop, Kind::FullDisk])
+        Kinds(Kind::ALL.iter().copied().collect()).without([Kind::EarlyStop, Kind::FullDisk, Kind::BadAnswers])
     }
 }
 

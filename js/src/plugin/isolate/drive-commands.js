@@ -70,6 +70,8 @@ export class CommandRunner {
         // A job keeps only the code of its error.
         return this.#checkResult(await handler(input, seen), command);
       } catch (error) {
+        const isThrown = !this.badResults.has(/** @type {Error} */ (error));
+        this.#reporter.causes.set(error, isThrown ? this.#reporter.thrown : undefined);
         throw (run.error = error);
       } finally {
         this.#unsettled.delete(run);

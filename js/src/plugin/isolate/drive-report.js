@@ -19,6 +19,8 @@ export class Reporter {
   #death;
   /** @type {readonly string[]} */
   #ungranted = [];
+  /** @type {Map<unknown, Failure | undefined>} What was thrown when each command failed, since commands may overlap. */
+  causes = new Map();
   /** Whether the plugin is at work as it is deactivated. */
   cutsWorkShort = false;
   /** @type {Timer[]} */
@@ -120,7 +122,8 @@ export class Reporter {
     const code = error instanceof PluginSdkError ? error.code : what === "loading" ? undefined : "provider_failed";
     const death = code === "budget_exceeded" ? this.#death : undefined;
     if (death) this.#death = undefined;
-    const cause = death ?? (limitErrors.has(error) ? undefined : this.thrown);
+    const thrown = this.causes.has(error) ? this.causes.get(error) : this.thrown;
+    const cause = death ?? (limitErrors.has(error) ? undefined : thrown);
     const isHosts = error instanceof PluginSdkError && code !== "provider_failed";
     const reason = death?.message ?? (isHosts || !cause ? error?.message : cause.message);
     const port = code === "capability_unavailable" && PORT_HINTS.find(([sign]) => sign.test(reason));

@@ -141,6 +141,7 @@ export class Storyteller {
       if (reporter.flushDeath()) return;
       const isLate = Date.now() - start >= LIMITS.defaultTimeoutMs && error?.code === "budget_exceeded";
       if (isLate ? reporter.waitedMs - waitedBefore < EXCUSING_WAIT_MS : this.#isCrash(what, error)) {
+        if (isLate) reporter.thrown = undefined;
         reporter.failed(what, error);
       } else {
         reporter.say({ type: "reply", name: what.split(" ")[0], error: `${error.code}: ${error.message}` });
