@@ -99,6 +99,10 @@ pub struct RunArgs {
     /// Also draw the run as a timeline, in one self-contained page
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
+
+    /// Write what code ran to this folder, as coverage-final.json and lcov.info
+    #[arg(long, value_name = "DIR")]
+    pub coverage: Option<PathBuf>,
 }
 
 /// What every command that simulates an extension takes.

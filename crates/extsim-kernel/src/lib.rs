@@ -22,6 +22,7 @@ mod faults;
 mod ledger;
 mod length;
 mod log;
+pub mod probes;
 mod random;
 mod scheduler;
 mod shuffle;

@@ -219,3 +219,12 @@ pub struct Location {
     pub line: u32,
     pub column: u32,
 }
+
+impl Location {
+    /// Reads `url:line:column`, as a stack trace has it.
+    pub fn parse(place: &str) -> Option<Location> {
+        let mut parts = place.rsplitn(3, ':');
+        let (column, line) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
+        Some(Location { url: parts.next()?.to_owned(), line, column })
+    }
+}

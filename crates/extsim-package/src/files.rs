@@ -144,6 +144,30 @@ impl Files {
         names
     }
 
+    /// The folder that holds the files, unless they are in an archive or in memory.
+    pub fn folder_path(&self) -> Option<&Path> {
+        if let Source::Folder(root) = &self.source { Some(root) } else { None }
+    }
+
+    /// The path of every file, sorted. In a folder, links, hidden files and `node_modules` are left out.
+    pub fn paths(&self) -> Vec<String> {
+        let is_kept = |entry: &walkdir::DirEntry| {
+            entry.file_name().to_str().is_some_and(|name| !name.starts_with('.') && name != "node_modules")
+        };
+        let mut paths: Vec<String> = match &self.source {
+            Source::Folder(root) => {
+                (walkdir::WalkDir::new(root).min_depth(1).into_iter().filter_entry(is_kept).flatten())
+                    .filter(|entry| entry.file_type().is_file())
+                    .filter_map(|entry| Some(entry.path().strip_prefix(root).ok()?.to_str()?.replace('\\', "/")))
+                    .collect()
+            }
+            Source::Archive(archive) => archive.paths().cloned().collect(),
+            Source::Memory(files) => files.keys().cloned().collect(),
+        };
+        paths.sort();
+        paths
+    }
+
     /// Reads a file, named in its plain form, without keeping it.
     pub(crate) fn fetch(&self, name: &str) -> Result<Arc<[u8]>, FileError> {
         // Asking for the size first also keeps a pipe or a device from being opened.

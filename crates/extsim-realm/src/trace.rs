@@ -33,13 +33,7 @@ pub(crate) fn engine_frames(core: &Core, stack: &str) -> Vec<Frame> {
 fn frame(text: &str) -> Frame {
     let (function, place) = text.strip_suffix(')').and_then(|text| text.split_once(" (")).unwrap_or(("", text));
     let function = (!matches!(function, "" | "<anonymous>" | "<eval>")).then(|| function.to_owned());
-    Frame { function, location: parse_location(place) }
-}
-
-fn parse_location(place: &str) -> Option<Location> {
-    let mut parts = place.rsplitn(3, ':');
-    let (column, line) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
-    Some(Location { url: parts.next()?.to_owned(), line, column })
+    Frame { function, location: Location::parse(place) }
 }
 
 /// The innermost place in a script. Code from `eval` has no script, so its caller stands for it.

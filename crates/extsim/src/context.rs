@@ -61,6 +61,9 @@ impl Context {
         let (extension, grants) = (self.hub.extension(), self.hub.browser.borrow().grants().clone());
         let kind = chrome::context_kind(self.role, self.hub.browser.borrow().is_connectable(self.id));
         guest.run(|ctx| chrome::install(ctx, kind, extension, &grants, self.clone()));
+        if let Some(coverage) = self.hub.coverage.clone() {
+            guest.run(|ctx| crate::coverage::install_counter(ctx, coverage));
+        }
         Some(guest)
     }
 
@@ -88,8 +91,8 @@ impl Context {
 
     pub fn load_script(&self, url: &Url, is_module: bool) -> Result<Arc<str>, String> {
         let text = self.hub.with_browser(|browser| browser.read_script(self.id, &self.url, url, is_module))?;
-        self.hub.sources.remember(url, &text);
-        Ok(text)
+        self.hub.note_unrouted_script(&self.label, url);
+        Ok(self.hub.admit_script(url, text))
     }
 
     /// Call the result in a later task, to make that follow the storage reads that the running task follows.

@@ -89,6 +89,7 @@ pub struct Hub {
     pub time_zone: Option<crate::TimeZone>,
     pub verbose: bool,
     pub sources: Sources,
+    pub coverage: Option<crate::Coverage>,
     pub pace: Pace,
     pub lost_updates: RefCell<LostUpdates>,
     pub requests: Requests,
@@ -108,8 +109,9 @@ pub struct Hub {
 
 impl Hub {
     pub fn new(extension: Arc<Extension>, options: Options, sink: Box<dyn FnMut(Entry)>) -> Hub {
-        let Options { seed, choices, network, storage, start_time, cookies, time_zone, limits, verbose, packed } =
+        let Options { seed, choices, network, storage, start_time, cookies, time_zone, limits, coverage, verbose, packed } =
             options;
+        coverage.iter().for_each(|coverage| coverage.include(&extension));
         let mut settings = Settings::default();
         settings.epoch_millis = start_time;
         (settings.seed, settings.network, settings.storage) = (seed, network, storage);
@@ -122,6 +124,7 @@ impl Hub {
             verbose,
             time_zone,
             sources: Sources::default(),
+            coverage,
             pace: Pace::default(),
             lost_updates: RefCell::default(),
             requests: Requests::default(),
@@ -149,7 +152,8 @@ impl Hub {
     }
 
     /// A warning is given once for each context, however often the worker starts again.
-    pub fn log(&self, context: &Arc<str>, event: Event) {
+    pub fn log(&self, context: &Arc<str>, mut event: Event) {
+        self.sources.restore(&mut event).into_iter().for_each(|message| self.log(context, Event::Warning { message }));
         if let Event::Warning { message } | Event::Hazard { message, .. } = &event
             && !self.warnings.borrow_mut().insert((context.clone(), message.clone()))
         {

@@ -29,6 +29,7 @@
 //! ```
 
 mod context;
+mod coverage;
 pub mod driver;
 mod hazards;
 mod hub;
@@ -38,7 +39,6 @@ mod pace;
 mod page;
 pub mod shake;
 mod simulation;
-mod sources;
 mod worker;
 
 pub use extsim_browser::net::{
@@ -53,9 +53,11 @@ pub use extsim_kernel::{
 };
 pub use extsim_package::{Extension, Language, LoadError};
 pub use extsim_realm::Limits;
+#[doc(hidden)]
+pub use extsim_sources::tidy_path;
+pub use extsim_sources::{Coverage, CoverageReport, Sources};
 pub use extsim_web::TimeZone;
 pub use intercept::{Gate, OperationError, Route, RouteId, StubCall};
 pub use options::Options;
 pub use simulation::Simulation;
-pub use sources::Sources;
 pub use url::Url;

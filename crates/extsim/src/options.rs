@@ -18,6 +18,8 @@ pub struct Options {
     pub time_zone: Option<crate::TimeZone>,
     /// For each worker and each page.
     pub limits: Limits,
+    /// Counts which of the extension's statements, functions and branches run. Keep a clone to read it.
+    pub coverage: Option<crate::Coverage>,
     /// Also report API calls, events, requests and the worker's starts and stops.
     pub verbose: bool,
     /// Treat the extension as one from the store, and not as an unpacked one.
@@ -35,6 +37,7 @@ impl Default for Options {
             cookies: Vec::new(),
             time_zone: None,
             limits: Limits::default(),
+            coverage: None,
             verbose: false,
             packed: false,
         }

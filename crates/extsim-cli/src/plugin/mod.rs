@@ -100,8 +100,12 @@ impl PluginArgs {
 
 /// Reads the plugin, and all that its options name.
 pub fn open(mut args: SimulationArgs, run: RunArgs) -> Result<(Program, Plan, Settings)> {
-    let options =
-        [("--site", !args.sites.is_empty()), ("--open", !args.open.is_empty()), ("--shuffle", run.shuffle.is_some())];
+    let options = [
+        ("--site", !args.sites.is_empty()),
+        ("--open", !args.open.is_empty()),
+        ("--shuffle", run.shuffle.is_some()),
+        ("--coverage", run.coverage.is_some()),
+    ];
     refuse(&options, "for an extension, and not for a plugin")?;
     let program = Program::open(&args.path)?;
     let mut plan = std::mem::take(&mut args.plugin).plan()?;

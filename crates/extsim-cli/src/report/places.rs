@@ -51,14 +51,20 @@ impl Places {
     pub fn frame(&self, frame: &str) -> String {
         let frame = frame.trim();
         let as_path = || {
-            let (before, url) = frame.split_at(frame.find("chrome-extension://").or_else(|| frame.find("file://"))?);
-            Some(format!("{before}{}", self.file(url)?))
+            let place = frame.strip_suffix(')').and_then(|it| it.split_once(" (")).map(|(_, place)| place);
+            let Location { url, .. } = Location::parse(place.or_else(|| frame.strip_prefix("at "))?)?;
+            Some(frame.replacen(&url, &self.file(&url)?, 1))
         };
         plain(&as_path().unwrap_or_else(|| frame.into()))
     }
 
     fn file(&self, url: &str) -> Option<String> {
-        let url = Url::parse(url).ok().filter(|url| matches!(url.scheme(), "chrome-extension" | "file"))?;
+        let parsed = Url::parse(url);
+        if parsed.is_err() && !url.starts_with('<') {
+            // A source map has named a file by its path from the extension's folder.
+            return Some(extsim::tidy_path(&self.folder.join(url)));
+        }
+        let url = parsed.ok().filter(|url| matches!(url.scheme(), "chrome-extension" | "file"))?;
         if url.scheme() == "file" {
             let (path, here) = (url.to_file_path().ok()?, std::env::current_dir().unwrap_or_default());
             return Some(path.strip_prefix(here).unwrap_or(&path).display().to_string());

@@ -152,6 +152,14 @@ impl Hub {
         }
     }
 
+    /// A script is read in the middle of a task, where no handler can be asked.
+    pub(crate) fn note_unrouted_script(&self, context: &Arc<str>, url: &crate::Url) {
+        if self.browser.borrow().is_routed(url) {
+            let message = format!("Routes are not asked about scripts, so {url} came from its site.");
+            self.log(context, crate::Event::Warning { message });
+        }
+    }
+
     /// For a navigation, which the browser loads itself.
     pub(crate) fn ask_routes_for_browser(&self, id: WakeupId, request: Request) {
         self.ask_routes(request, Box::new(move |hub, ruling| hub.with_browser(|browser| browser.rule(id, ruling))));

@@ -74,7 +74,7 @@ impl PageRunner {
             let url = self.hub.extension().url(path);
             let text = self.hub.extension().files().text(path);
             let text = text.map_err(|error| context.log(Event::Warning { message: error.to_string() })).ok()?;
-            self.hub.sources.remember(&url, &text);
+            let text = self.hub.admit_script(&url, text);
             Some((url, text))
         };
         paths.iter().filter_map(read).collect()

@@ -57,7 +57,7 @@ impl PageRunner {
         if !hub.browser.borrow().is_installed() {
             source.content_scripts.clear();
         }
-        hub.sources.remember(&source.url, &source.html);
+        hub.sources.remember(&hub.extension(), &source.url, &source.html);
         let is_own = hub.browser.borrow().role(owner.main_world()) != Role::WebPage;
         let key = if is_own { GroupKey::Extension } else { GroupKey::Family(frame.family()) };
         let unloads = Cell::new(hub.browser.borrow().unloads_before(owner));

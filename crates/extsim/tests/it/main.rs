@@ -1,6 +1,8 @@
+mod coverage;
 mod driver;
 mod frames;
 mod hazards;
+mod intercept;
 mod lifecycle;
 mod locators;
 mod messaging;
