@@ -4,6 +4,7 @@ use crate::map::{MapText, ScriptMap, absolute, path_of};
 use crate::position::{Position, Positions};
 use extsim_kernel::{Event, Failure, Level, Location, Random, probes};
 use extsim_package::Extension;
+use serde::de::IgnoredAny;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -146,12 +147,12 @@ impl Sources {
 
     /// An injection is `(function)(arguments)`, and the function's text is in the script that passed it.
     fn origin_of_injected(&self, injected: &Script, place: Position) -> Option<(Rc<Script>, Position)> {
+        let call = injected.text.strip_prefix('(')?.strip_suffix(')')?;
+        let are_arguments = |text: &str| serde_json::from_str::<IgnoredAny>(&format!("[{text}]")).is_ok();
+        let (end, _) = call.rmatch_indices(")(").find(|(end, _)| are_arguments(&call[end + 2..]))?;
         let scripts = self.0.scripts.borrow();
-        let calls = injected.text.rmatch_indices(")(").filter_map(|(end, _)| injected.text.get(1..end));
-        let mut candidates = calls.flat_map(|function| scripts.values().map(move |script| (function, script)));
-        let (script, offset) = candidates.find_map(|(function, script)| {
-            Some((script, script.text.find(function).filter(|_| !script.is_injected)?))
-        })?;
+        let mut files = scripts.values().filter(|script| !script.is_injected);
+        let (script, offset) = files.find_map(|script| Some((script, script.text.find(&call[..end])?)))?;
         let start = Positions::of(&script.text).at(offset);
         let column = if place.line == 0 { start.column + place.column.checked_sub(1)? } else { place.column };
         Some((script.clone(), Position { line: start.line + place.line, column }))

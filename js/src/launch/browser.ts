@@ -2,7 +2,9 @@
 
 import { fileURLToPath } from "node:url";
 import { Clock } from "./clock";
+import { type Faults, type Gate, type HoldOptions, Intercepts, type StubHandler } from "./intercepts";
 import { type Page, pageAt } from "./page";
+import type { RouteHandler, UrlMatcher } from "./route";
 import { type PageId, Session } from "./session";
 import type * as State from "./state-types";
 import type { Departure, LaunchOptions, MenuTarget, Path, TimeoutOptions, UserAction } from "./types";
@@ -30,6 +32,7 @@ export async function launch(options: LaunchOptions): Promise<Browser> {
     extension: pathOf(extension),
     sites: Object.fromEntries(Object.entries(sites).map(([origin, folder]) => [origin, pathOf(folder)])),
     startTime: start,
+    coverage: options.coverage && pathOf(options.coverage),
   });
   const browser = new Browser(session);
   try {
@@ -53,13 +56,18 @@ export class Browser implements AsyncDisposable {
   readonly worker: ServiceWorker;
   /** What `chrome.runtime.id` gives. */
   readonly extensionId: string;
+  /** Makes calls, messages and requests fail. */
+  readonly faults: Faults;
   readonly #session: Session;
+  readonly #intercepts: Intercepts;
 
   /** @internal */
   constructor(session: Session) {
     this.#session = session;
     this.clock = new Clock(session);
     this.worker = new ServiceWorker(session);
+    this.#intercepts = new Intercepts(session);
+    this.faults = this.#intercepts.faults;
     this.extensionId = session.query("extensionId");
   }
 
@@ -145,6 +153,37 @@ export class Browser implements AsyncDisposable {
   /** All that {@link act} would accept now, without the actions that need a URL or text. */
   possibleActions(): Promise<UserAction[]> {
     return this.#read("possibleActions");
+  }
+
+  /**
+   * Parks each hop of an operation, and what follows it on its lane, until the gate is released. The operation is a
+   * `chrome.*` function or event, or `"fetch"`, `"navigation"`, `"Port.postMessage"` or `"sendResponse"`.
+   */
+  hold(operation: string, options?: HoldOptions): Gate {
+    return this.#intercepts.hold(operation, options);
+  }
+
+  /** Has `handler` answer each call of a `chrome.*` function, such as `"identity.getAuthToken"`, simulated or not. */
+  stub(name: string, handler: StubHandler): void {
+    this.#intercepts.stub(name, handler);
+  }
+
+  unstub(name: string): void {
+    this.#intercepts.unstub(name);
+  }
+
+  /** Has `handler` decide on the HTTP requests that match, from any context. The newest route is asked first. */
+  route(url: UrlMatcher, handler: RouteHandler, options?: { times?: number }): Promise<void> {
+    return this.#intercepts.route(url, handler, options?.times);
+  }
+
+  /** Removes the routes that were made with this `url`, or only the one with this handler. */
+  unroute(url: UrlMatcher, handler?: RouteHandler): Promise<void> {
+    return this.#intercepts.unroute(url, handler);
+  }
+
+  unrouteAll(): Promise<void> {
+    return this.#intercepts.unroute();
   }
 
   /** The toolbar button as it looks on a tab, by default the active one. */

@@ -3,6 +3,17 @@
 export { Browser, launch } from "./browser";
 export { FrameLocator, Locator } from "./locator";
 export { Page } from "./page";
+export type { Fault, Faults, Gate, HoldOptions, StubHandler } from "./intercepts";
+export type {
+  AbortCode,
+  ContinueOptions,
+  DelayOptions,
+  FulfillOptions,
+  Route,
+  RoutedRequest,
+  RouteHandler,
+  UrlMatcher,
+} from "./route";
 export type { Clock } from "./clock";
 export type { Keyboard } from "./page";
 export type { ServiceWorker } from "./worker";

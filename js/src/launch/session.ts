@@ -13,6 +13,7 @@ export interface NativeBrowser {
   start(call: string, timeout: string): string;
   resume(): string;
   query(query: string): string;
+  intercept(command: string): string;
   close(): string;
 }
 
@@ -33,6 +34,7 @@ export class Session {
   readonly #native = new (native<{ LaunchedBrowser: new () => NativeBrowser }>().LaunchedBrowser)();
   readonly #timeline: TimelineEntry[] = [];
   #lastTurn: Promise<void> = Promise.resolve();
+  #openTurns = 0;
   #runningHandler?: object;
   /** What can still be read after the browser has closed. */
   #remains?: { errors: ExtensionError[]; timelineText: string };
@@ -53,9 +55,8 @@ export class Session {
 
   /** Does `work` after all that was asked for before it, whether or not that was awaited or failed. */
   async inTurn<T>(work: () => T | Promise<T>): Promise<T> {
-    if (this.#runningHandler && handlers.getStore() === this.#runningHandler) {
-      throw new Error("a route or stub handler cannot drive the browser, which stands still until the handler returns");
-    }
+    this.#refuseHandler();
+    this.#openTurns++;
     const previous = this.#lastTurn;
     let finish!: () => void;
     this.#lastTurn = new Promise((resolve) => (finish = resolve));
@@ -63,8 +64,16 @@ export class Session {
     try {
       return await work();
     } finally {
+      this.#openTurns--;
       finish();
     }
+  }
+
+  /** For a change that is not awaited. It is made now, so that a mistake throws, unless earlier calls must end first. */
+  promptly(work: () => void): void {
+    this.#refuseHandler();
+    if (this.#openTurns === 0) work();
+    else void this.inTurn(work);
   }
 
   /** Makes a call in its turn. Its arguments are read now. */
@@ -111,6 +120,12 @@ export class Session {
       this.#remains = { errors: this.errors(false), timelineText: this.timelineText() };
       unwrap(this.#native.close());
     });
+  }
+
+  #refuseHandler(): void {
+    if (this.#runningHandler && handlers.getStore() === this.#runningHandler) {
+      throw new Error("a route or stub handler cannot drive the browser, which stands still until the handler returns");
+    }
   }
 
   async #run<T>(call: string, timeout: string): Promise<T> {

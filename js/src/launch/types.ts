@@ -58,6 +58,8 @@ export interface LaunchOptions {
   maxSteps?: number;
   /** Bytes of heap for the worker, and for each group of pages. The default is 512 MiB. */
   maxMemory?: number;
+  /** A folder. When the browser closes, it adds its counts to the `coverage-final.json` and `lcov.info` there. */
+  coverage?: Path;
   /** Runs before the extension is installed, to set up what its first run must meet. */
   beforeInstall?: (browser: Browser) => unknown;
 }

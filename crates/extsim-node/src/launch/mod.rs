@@ -1,5 +1,6 @@
 //! `launch()`. The other end is `js/src/launch/session.ts`.
 
+mod intercept;
 mod query;
 
 use crate::wire::{Failure, parse, reply};
@@ -16,6 +17,7 @@ pub struct LaunchedBrowser {
     driver: Option<Driver>,
     /// Where the extension was loaded from, for naming its files in the timeline.
     path: PathBuf,
+    intercepts: intercept::Intercepts,
 }
 
 #[napi]
@@ -52,6 +54,14 @@ impl LaunchedBrowser {
     pub fn query(&mut self, query: String) -> String {
         let path = self.path.clone();
         reply(|| read::<Query>(&query)?.answer(self.driver()?, &path).map_err(failure))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn intercept(&mut self, command: String) -> String {
+        reply(|| {
+            let driver = self.driver.as_mut().ok_or("the browser is closed")?;
+            self.intercepts.run(driver.simulation_mut(), read(&command)?)
+        })
     }
 
     /// Frees all at once, since the garbage collector cannot see how much this holds.

@@ -117,7 +117,10 @@ impl Evaluation {
                 Ok(Attempt::not_yet(STILL_FALSY))
             }
             _ if simulation.hub.runner(owner).is_none() => Err(self.target.ended()),
-            Some(Err(failure)) => Err(DriverError::Threw(failure.into())),
+            Some(Err(mut failure)) => {
+                simulation.hub.sources.restore_failure(&mut failure);
+                Err(DriverError::Threw(failure.into()))
+            }
             None => {
                 self.running = Some((owner, slot));
                 Ok(Attempt::not_yet("its promise is still pending"))

@@ -35,6 +35,8 @@ pub struct LaunchOptions {
     pub timezone_id: Option<String>,
     pub timeout: Option<Span>,
     pub allow_unsupported: Vec<String>,
+    /// The folder whose coverage report this browser adds to when it closes.
+    pub coverage: Option<PathBuf>,
     /// Steps for each task.
     pub max_steps: Option<u64>,
     /// Bytes of heap for each worker and each group of pages.
@@ -59,6 +61,9 @@ impl LaunchOptions {
         let mut driver = Driver::new(extension, options);
         driver.timeout = self.timeout.map_or(driver.timeout, |timeout| timeout.0);
         driver.allowed_unsupported.clone_from(&self.allow_unsupported);
+        let folder = self.coverage.as_ref().map(std::path::absolute).transpose();
+        driver.coverage_folder =
+            folder.map_err(|error| DriverError::Invalid(format!("the option `coverage`: {error}")))?;
         Ok(driver)
     }
 
@@ -71,6 +76,7 @@ impl LaunchOptions {
             None => Choices::calm(),
         };
         options.cookies.clone_from(&self.cookies);
+        options.coverage = self.coverage.as_ref().map(|_| crate::Coverage::default());
         options.start_time = self.start_time.unwrap_or(options.start_time);
         options.time_zone = self.timezone_id.as_deref().map(str::parse).transpose().map_err(DriverError::Invalid)?;
         options.limits.steps = self.max_steps.unwrap_or(options.limits.steps);

@@ -63,6 +63,8 @@ pub struct Driver {
     /// The errors in the timeline before this index have been taken.
     taken: usize,
     job: Option<Job>,
+    /// Where the coverage is added when the browser closes.
+    coverage_folder: Option<std::path::PathBuf>,
     /// How much virtual time a call may wait, unless it says otherwise. It is 30 s at first.
     pub timeout: Duration,
     /// What may be used though it is not simulated, by the names in [`Event::Unsupported`].
@@ -83,11 +85,20 @@ impl Driver {
         let timeline = Rc::new(RefCell::new(Vec::new()));
         let sink = timeline.clone();
         let mut simulation = Simulation::new(extension, options, move |entry| sink.borrow_mut().push(entry));
+        simulation.hub.sources.use_absolute_paths();
         // The first tab's page is there from the start.
         simulation.hub.with_browser(|_| {});
         simulation.run_for(Duration::ZERO);
         let timeout = Duration::from_secs(30);
-        Driver { simulation, timeline, taken: 0, job: None, timeout, allowed_unsupported: Vec::new() }
+        Driver {
+            simulation,
+            timeline,
+            taken: 0,
+            job: None,
+            coverage_folder: None,
+            timeout,
+            allowed_unsupported: Vec::new(),
+        }
     }
 
     pub fn simulation(&self) -> &Simulation {
@@ -141,6 +152,11 @@ impl Driver {
 
     /// Ends the simulation. Fails if an error was not taken, or if something was used that is not simulated.
     pub fn close(self) -> Result {
+        if let Some((coverage, folder)) = self.simulation.hub.coverage.as_ref().zip(self.coverage_folder.as_ref()) {
+            let refuse =
+                |error| DriverError::Invalid(format!("cannot write coverage to {}: {error}", folder.display()));
+            coverage.report().add_to(folder).map_err(refuse)?;
+        }
         let is_refused = |entry: &&Entry| matches!(&entry.event, Event::Unsupported { name, .. } if !self.allowed_unsupported.contains(name));
         let unsupported: Vec<_> = self.timeline().iter().filter(is_refused).cloned().collect();
         match self.errors() {

@@ -62,7 +62,7 @@ pub(super) fn traverse(simulation: &mut Simulation, page: PageId, offset: i32, t
 /// The user has no address bar for a frame or a popup, so the page goes by itself.
 fn by_script(simulation: &mut Simulation, page: PageId, source: String, timeout: Duration) -> Result<Job> {
     let (owner, document) = simulation.document(&page)?;
-    let url = simulation.hub.sources.name_injected(&simulation.hub.extension(), &source.as_str().into());
+    let url = simulation.hub.sources.name_injected(&simulation.hub.extension(), &source);
     simulation
         .as_task_of(Some(owner), || document.world(extsim_package::World::Main).map(|it| it.run_script(&url, &source)));
     Ok(wait_for_load(page, timeout))
