@@ -125,6 +125,11 @@ pub trait Host {
     /// The text of a script, or the reason why this realm cannot have it.
     fn read_script(&self, url: &Url, purpose: ScriptPurpose) -> std::result::Result<Arc<str>, String>;
 
+    /// Says that a script element's URL will be read. Gives whether that should wait for a later task.
+    fn announce_script(&self, _url: &Url) -> bool {
+        false
+    }
+
     /// Calls `work` at once with the browser and this realm's context. By default there is no browser, and no call.
     fn with_browser(&self, _work: &mut dyn FnMut(&mut Browser, ContextId)) {}
 

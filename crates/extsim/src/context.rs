@@ -90,8 +90,9 @@ impl Context {
     }
 
     pub fn load_script(&self, url: &Url, is_module: bool) -> Result<Arc<str>, String> {
-        let text = self.hub.with_browser(|browser| browser.read_script(self.id, &self.url, url, is_module))?;
-        self.hub.note_unrouted_script(&self.label, url);
+        let rulings = self.hub.script_rulings(self.id, &self.label, url);
+        let read = |browser: &mut Browser| browser.read_script(self.id, &self.url, url, is_module);
+        let text = self.hub.with_browser(|browser| browser.obeying(rulings, read))?;
         Ok(self.hub.admit_script(url, text))
     }
 
@@ -151,6 +152,10 @@ impl Host for Context {
     fn cancel(&self, task: TimerId) {
         let cancelled = self.hub.scheduler.borrow_mut().cancel(task);
         drop(cancelled);
+    }
+
+    fn announce_script(&self, url: &Url) -> bool {
+        self.hub.ask_routes_about_script(self.id, &self.url, url)
     }
 
     fn read_script(&self, url: &Url, purpose: ScriptPurpose) -> Result<Arc<str>, String> {

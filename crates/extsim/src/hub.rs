@@ -109,8 +109,19 @@ pub struct Hub {
 
 impl Hub {
     pub fn new(extension: Arc<Extension>, options: Options, sink: Box<dyn FnMut(Entry)>) -> Hub {
-        let Options { seed, choices, network, storage, start_time, cookies, time_zone, limits, coverage, verbose, packed } =
-            options;
+        let Options {
+            seed,
+            choices,
+            network,
+            storage,
+            start_time,
+            cookies,
+            time_zone,
+            limits,
+            coverage,
+            verbose,
+            packed,
+        } = options;
         coverage.iter().for_each(|coverage| coverage.include(&extension));
         let mut settings = Settings::default();
         settings.epoch_millis = start_time;

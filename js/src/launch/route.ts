@@ -103,7 +103,7 @@ export class RoutedRequest {
     return text === null ? null : isForm ? Object.fromEntries(new URLSearchParams(text)) : JSON.parse(text);
   }
 
-  /** `"document"`, `"fetch"`, `"stylesheet"` or `"image"`. An `XMLHttpRequest` counts as a fetch. */
+  /** `"document"`, `"fetch"`, `"script"`, `"stylesheet"` or `"image"`. An `XMLHttpRequest` counts as a fetch. */
   resourceType(): string {
     return this.#data.type;
   }

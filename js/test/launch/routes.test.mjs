@@ -30,6 +30,14 @@ test("a route answers navigations, frames and redirects", async (t) => {
   assert.equal(browser.timeline.findLast(({ url }) => url === "https://b.test/new").time, 2000);
 });
 
+test("a route serves a page's scripts, which run in their order", async (t) => {
+  const html = '<script defer src="c.js"></script><script src="a.js"></script><script>console.log("/b")</script>';
+  const browser = await start(t, { site: { "index.html": html } });
+  await browser.route("**/*.js", (route, request) => route.fulfill({ body: `console.log("${new URL(request.url()).pathname}")` }));
+  await browser.openTab("http://a.test/");
+  assert.deepEqual(await logged(browser), ["/a.js", "/b", "/c.js"]);
+});
+
 test("a route aborts, and lasts for its times or until it is removed", async (t) => {
   const browser = await start(t, { site: { "index.html": "site" } });
   const fetched = () => browser.worker.evaluate(get, "http://a.test/");

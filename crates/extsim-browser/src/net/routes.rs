@@ -86,8 +86,10 @@ pub struct Ruling {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Routes {
     patterns: Vec<UrlGlob>,
-    /// Those of the load that is being carried out. `None` if it cannot wait for any.
-    rulings: Option<Vec<Ruling>>,
+    /// Those of the load that is being carried out.
+    rulings: Vec<Ruling>,
+    /// Whether that load can stop for another ruling.
+    can_wait: bool,
 }
 
 impl Routes {
@@ -98,14 +100,14 @@ impl Routes {
 
 impl Network {
     pub(super) fn ask_route_or_server(&self, request: &Request) -> Outcome {
-        let Some(rulings) = &self.routes.rulings else { return self.ask_server(request) };
+        let Routes { rulings, can_wait, .. } = &self.routes;
         let coming = request.headers.get("access-control-request-method");
         let method = coming.as_ref().unwrap_or(&request.method);
         let ruling = rulings.iter().find(|it| it.asked.url == request.url && it.asked.method == *method);
         let at_once = |result| Outcome { result, delay: Duration::ZERO };
         let Some(Ruling { verdict, delay, .. }) = ruling else {
             return match coming {
-                _ if !self.routes.cover(&request.url) => self.ask_server(request),
+                _ if !can_wait || !self.routes.cover(&request.url) => self.ask_server(request),
                 Some(method) => at_once(Ok(passed_preflight(request, method))),
                 None => at_once(Err(NetError::Routed(Box::new(request.clone())))),
             };
@@ -154,10 +156,18 @@ impl Browser {
     /// As [`Browser::fetch`], for a load that can wait for the test. It fails with [`NetError::Routed`] when it comes
     /// to a routed request that none of `rulings` is about.
     pub fn fetch_routed(&mut self, request: &Request, rulings: &[Ruling]) -> Outcome {
-        self.settings.network.routes.rulings = Some(rulings.to_vec());
-        let outcome = self.fetch(request);
-        self.settings.network.routes.rulings = None;
+        self.settings.network.routes.can_wait = true;
+        let outcome = self.obeying(rulings.to_vec(), |browser| browser.fetch(request));
+        self.settings.network.routes.can_wait = false;
         outcome
+    }
+
+    /// Applies rulings that the test has given beforehand to the loads in `work`.
+    pub fn obeying<T>(&mut self, rulings: Vec<Ruling>, work: impl FnOnce(&mut Browser) -> T) -> T {
+        self.settings.network.routes.rulings = rulings;
+        let result = work(self);
+        self.settings.network.routes.rulings.clear();
+        result
     }
 
     /// Has the driver ask the test about a request of the browser's own. Cancelling the ID forgets the question.

@@ -3,7 +3,7 @@
 use super::handlers::Question;
 use super::operation::FETCH;
 use crate::hub::Hub;
-use crate::{Fault, GlobError, Headers, NetError, Request, Simulation};
+use crate::{Event, Fault, GlobError, Headers, NetError, Request, Simulation, Url};
 use extsim_browser::net::{Outcome, RequestKind, Ruling, UrlGlob, Verdict};
 use extsim_browser::protocol::Role;
 use extsim_browser::{ContextId, WakeupId};
@@ -24,6 +24,7 @@ pub struct RouteId(u64);
 pub(super) struct Routes {
     count: Cell<u64>,
     handlers: RefCell<BTreeMap<RouteId, (UrlGlob, Handler)>>,
+    for_scripts: RefCell<Vec<(ContextId, Ruling)>>,
 }
 
 /// A request on its way through the routes, from the newest to the oldest.
@@ -152,12 +153,30 @@ impl Hub {
         }
     }
 
-    /// A script is read in the middle of a task, where no handler can be asked.
-    pub(crate) fn note_unrouted_script(&self, context: &Arc<str>, url: &crate::Url) {
-        if self.browser.borrow().is_routed(url) {
-            let message = format!("Routes are not asked about scripts, so {url} came from its site.");
-            self.log(context, crate::Event::Warning { message });
+    /// A script is read in the middle of a task, where no handler can be asked. So this asks about one that a later task
+    /// will read, and gives whether it is routed.
+    pub(crate) fn ask_routes_about_script(&self, from: ContextId, initiator: &Url, url: &Url) -> bool {
+        self.intercepts.routes.for_scripts.borrow_mut().retain(|(context, ruling)| {
+            self.connection(context.owner).is_some() && (*context, &ruling.asked.url) != (from, url)
+        });
+        let is_routed = self.browser.borrow().is_routed(url);
+        if is_routed {
+            let keep = move |hub: &Hub, ruling| hub.intercepts.routes.for_scripts.borrow_mut().push((from, ruling));
+            self.ask_routes(Request::new(RequestKind::Script, url.clone(), Some(initiator.clone())), Box::new(keep));
         }
+        is_routed
+    }
+
+    /// The ruling on a script that is being read now. Warns if the script is routed, and nobody could ask beforehand.
+    pub(crate) fn script_rulings(&self, from: ContextId, label: &Arc<str>, url: &Url) -> Vec<Ruling> {
+        let kept = self.intercepts.routes.for_scripts.borrow();
+        let ruling = kept.iter().rfind(|(context, ruling)| *context == from && ruling.asked.url == *url).cloned();
+        if ruling.is_none() && self.browser.borrow().is_routed(url) {
+            let message =
+                format!("Routes are not asked about imported or written scripts, so {url} came from its site.");
+            self.log(label, Event::Warning { message });
+        }
+        ruling.into_iter().map(|(_, ruling)| ruling).collect()
     }
 
     /// For a navigation, which the browser loads itself.

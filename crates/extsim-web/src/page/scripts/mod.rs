@@ -24,6 +24,8 @@ pub(super) struct Scripts {
     /// Whether the parser waits for a script, or `document.open` has made it, so that `document.write` adds to it.
     accepts_writes: Cell<bool>,
     was_opened: Cell<bool>,
+    /// What the parser has stopped for, and runs in its next task.
+    blocking: RefCell<Option<Script>>,
     deferred: RefCell<VecDeque<Script>>,
     /// From the response's headers.
     directives: Vec<ScriptDirective>,
@@ -49,6 +51,10 @@ impl Page {
     /// the markup, at which the document becomes `interactive`. Gives `false` once there is no more to do.
     pub fn parse_further(&self) -> bool {
         let scripts = &self.0.scripts;
+        if let Some(script) = scripts.blocking.take() {
+            self.run_while_parsing(script);
+            return true;
+        }
         let Some(parser) = self.parser().filter(|_| !scripts.was_opened.get()) else {
             let next = scripts.deferred.borrow_mut().pop_front();
             return next.map(|script| script.run(self)).is_some();
@@ -87,11 +93,17 @@ impl Page {
             script.run_later(self);
         } else if (script.is_module() || has("defer")) && !scripts.was_opened.get() {
             scripts.deferred.borrow_mut().push_back(script);
+        } else if script.is_on_its_way && !scripts.accepts_writes.get() {
+            scripts.blocking.replace(Some(script));
         } else {
-            let before = scripts.accepts_writes.replace(true);
-            script.run(self);
-            scripts.accepts_writes.set(before);
+            self.run_while_parsing(script);
         }
+    }
+
+    fn run_while_parsing(&self, script: Script) {
+        let before = self.0.scripts.accepts_writes.replace(true);
+        script.run(self);
+        self.0.scripts.accepts_writes.set(before);
     }
 
     /// Frames and style sheets begin to load from here, so a page that has any needs a world.

@@ -23,6 +23,8 @@ pub struct Script {
     inline: Option<String>,
     /// Where the parser found it. One that a script has made has no line.
     line: Option<u64>,
+    /// Whether its text can only be read in a later task.
+    pub is_on_its_way: bool,
 }
 
 /// The directives that a page has declared for its own scripts.
@@ -55,7 +57,7 @@ impl Script {
             None => (page.url().clone(), Some(Some(dom.child_text(element)).filter(|text| !text.is_empty())?)),
         };
         dom.set_script_state(element, ScriptState::Started);
-        Some(Script { element: dom.pin(element), kind, url, inline, line })
+        Some(Script { element: dom.pin(element), kind, url, inline, line, is_on_its_way: false })
     }
 
     pub fn is_external(&self) -> bool {
@@ -76,7 +78,9 @@ impl Script {
         };
         match directives(ctx, page).into_iter().find(|directive| !allows(directive)) {
             None if self.kind == ScriptKind::ImportMap => Err(unsupported(ctx, "import maps")),
-            None => Ok(Some(self)),
+            None => {
+                Ok(Some(Script { is_on_its_way: self.is_external() && host(ctx).announce_script(&self.url), ..self }))
+            }
             Some(ScriptDirective(directive)) => {
                 self.report(ctx, &format!("it violates the content security policy ({directive})"), true);
                 let page = page.clone();
