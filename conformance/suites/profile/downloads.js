@@ -104,3 +104,26 @@ downloadTest("downloads-pause-resume-and-cancel", async () => {
     return { state, paused, error, canResume };
   });
 });
+
+// Each has a host of its own, since Chromium asks the user before a site's second download.
+for (const [name, host, ...args] of [
+  ["a-blob", "a.test", "blob", "a/b:c.json"], ["an-unnamed-blob", "b.test", "blob", ""],
+  ["a-data-url", "login.test", "data:text/plain,x", "notes.csv"], ["a-file", "files.test", "/note.txt", "other"],
+]) downloadTest(`downloads-link-to-${name}`, async () => {
+  const tabId = await visit(`http://${host}/`);
+  const ended = next(downloads.onChanged, ({ state }) => state);
+  await chrome.scripting.executeScript({ target: { tabId }, args, func: (target, download) => {
+    const href = target === "blob" ? URL.createObjectURL(new Blob(["{}"], { type: "application/json" })) : target;
+    Object.assign(document.createElement("a"), { href, download }).click();
+    URL.revokeObjectURL(href);
+  } });
+  const [{ id, filename, state, referrer, fileSize, byExtensionId }] = await downloads.search({ id: (await ended).id });
+  await downloads.removeFile(id), await downloads.erase({ id });
+  return { filename: filename.replace(/[\da-f-]{36}/, "<uuid>"), state, referrer, fileSize, byExtensionId };
+});
+
+downloadTest("downloads-link-to-another-origin-navigates", async () => {
+  const tabId = await visit(A);
+  await loadedBy(tabId, () => inTab(tabId, () => Object.assign(document.createElement("a"), { href: "http://b.test/", download: "b" }).click()));
+  return [(await chrome.tabs.get(tabId)).url, await downloads.search({})];
+});

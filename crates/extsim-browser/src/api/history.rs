@@ -220,7 +220,7 @@ fn delete_all(browser: &mut Browser, _: &Call) -> Reply {
 
 impl Browser {
     /// Forgets the visits and the closed tabs from a date on, in milliseconds since 1970. Zero is all of them.
-    pub fn clear_history(&mut self, since: f64) {
+    pub(crate) fn clear_history(&mut self, since: f64) {
         if since > 0.0 {
             return self.remove_visits(|_, time| time >= since);
         }

@@ -10,6 +10,7 @@ mod limits;
 mod options;
 mod plugin;
 mod polyfill;
+mod profile;
 mod project;
 mod readme;
 mod shake;

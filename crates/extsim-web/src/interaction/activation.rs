@@ -2,11 +2,11 @@
 
 use super::controls::{self, announce_choice};
 use super::focus::focus;
+use crate::browser::call_now;
 use crate::dom::{self, Agent, node_of, this, wrap};
 use crate::event::{COMMAND_EVENT, NewEvent, POINTER_EVENT};
 use crate::page::Page;
 use crate::page::frames::NewWindow;
-use crate::unsupported;
 use extsim_browser::frames::{Cause, Destination};
 use extsim_browser::net::parse_url;
 use extsim_dom::{Dom, NodeId};
@@ -203,12 +203,14 @@ fn follow(ctx: &Ctx<'_>, link: NodeId, wants_new_tab: bool) -> Result<()> {
     };
     let bases = dom.descendants(page.document()).filter(|&it| dom.html_name(it) == "base");
     let target = [link].into_iter().chain(bases).find_map(|it| dom.attribute(it, "target")).unwrap_or("_self");
-    let (target, is_download) =
-        (if wants_new_tab { "_blank" } else { target }.to_owned(), dom.has_attribute(link, "download"));
+    let target = if wants_new_tab { "_blank" } else { target }.to_owned();
+    let file_name = dom.attribute(link, "download").map(String::from);
     let rel = dom.attribute(link, "rel").unwrap_or_default().to_ascii_lowercase();
     drop(dom);
-    if is_download {
-        return Err(unsupported(ctx, "a link's download attribute"));
+    if let Some(name) = file_name
+        && call_now(ctx, "a link's download attribute", |browser, from| browser.download_link(from, &url, &name))?
+    {
+        return Ok(());
     }
     let has = |token| rel.split_ascii_whitespace().any(|it| it == token);
     let mut to = Destination::new(url, Cause::Link);

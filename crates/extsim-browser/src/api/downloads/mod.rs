@@ -7,12 +7,14 @@ mod transfer;
 pub use transfer::{DETERMINE_FILENAME, ON_DETERMINING_FILENAME};
 
 use super::{Answer, Call, Change, Handler, Interruption, Namespace, Reply};
-use crate::net::{Credentials, Request, RequestKind, is_forbidden_request_header};
+use crate::net::{Credentials, NetError, Outcome, Request, RequestKind, is_forbidden_request_header};
 use crate::protocol::ApiError;
-use crate::{Browser, WakeupId};
+use crate::{Browser, ContextId, WakeupId};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+use transfer::Starter;
 use url::Url;
 
 pub(super) const NAMESPACE: Namespace = Namespace {
@@ -52,7 +54,7 @@ struct Download {
     item: Item,
     request: Request,
     started: f64,
-    /// The name that the server or the URL gave.
+    /// The name that the server, the link or the URL gave.
     suggested: String,
     /// The path in the folder that it should get, and whether that replaces a file.
     wanted: (String, bool),
@@ -157,10 +159,14 @@ struct Header {
     value: String,
 }
 
+fn request_for(url: Url) -> Request {
+    Request { credentials: Credentials::Include, ..Request::new(RequestKind::Fetch, url, None) }
+}
+
 /// The user accepts whatever a dialog proposes, so `saveAs` changes nothing.
 fn download(browser: &mut Browser, call: &Call) -> Reply {
     let options: Options = call.parse(0)?;
-    let mut request = Request::new(RequestKind::Fetch, Url::parse(&options.url).map_err(|_| "Invalid URL")?, None);
+    let mut request = request_for(Url::parse(&options.url).map_err(|_| "Invalid URL")?);
     if options.filename.as_deref().is_some_and(|path| !names::is_safe(path)) {
         return Err("Invalid filename".into());
     }
@@ -175,9 +181,15 @@ fn download(browser: &mut Browser, call: &Call) -> Reply {
         request.headers.append(name.as_str(), value);
     }
     request.method = options.method.unwrap_or(request.method);
-    (request.body, request.credentials) = (options.body.map(|body| body.into_bytes().into()), Credentials::Include);
+    request.body = options.body.map(|body| body.into_bytes().into());
     let overwrites = options.conflict_action.as_deref() == Some("overwrite");
-    transfer::start(browser, call, request, options.filename, overwrites);
+    let outcome = match request.url.scheme() {
+        // Chromium has no loader for these on behalf of a worker.
+        "chrome-extension" if call.from.is_worker() => Outcome { result: Err(NetError::FAILED), delay: Duration::ZERO },
+        _ => browser.fetch(&request),
+    };
+    let starter = Starter::Extension { reply: browser.defer(call), path: options.filename, overwrites };
+    transfer::start(browser, request, outcome, starter);
     Ok(Answer::Later)
 }
 
@@ -192,8 +204,23 @@ fn erase(browser: &mut Browser, call: &Call) -> Reply {
 }
 
 impl Browser {
+    /// Follows a link that has the `download` attribute. A `blob:` URL is read at once, as pages revoke it right after
+    /// the click. Gives false for a link to another origin, which navigates like any other.
+    pub fn download_link(&mut self, from: ContextId, url: &Url, name: &str) -> bool {
+        let Some(page) = from.document().and_then(|id| self.document(id)) else { return false };
+        if !matches!(url.scheme(), "blob" | "data") && !page.origin.is_that_of(url) {
+            return false;
+        }
+        let referrer = if page.url.scheme().starts_with("http") { &page.url[..url::Position::AfterQuery] } else { "" };
+        let starter = Starter::Link { name: name.into(), referrer: referrer.into() };
+        let request = request_for(url.clone());
+        let outcome = self.fetch(&request);
+        transfer::start(self, request, outcome, starter);
+        true
+    }
+
     /// Forgets the ended downloads that began at or after a date, in milliseconds since 1970. Their files stay.
-    pub fn clear_downloads(&mut self, since: f64) {
+    pub(crate) fn clear_downloads(&mut self, since: f64) {
         let all = self.state::<Downloads>().by_id.values();
         let ended = all.filter(|it| it.started >= since && it.item.state != State::InProgress).map(|it| it.item.id);
         for id in ended.collect::<Vec<_>>() {

@@ -63,13 +63,14 @@ pub(super) fn fitted(path: &str, mime: &str) -> String {
     }
 }
 
-/// The name that the server or the URL suggests.
-pub(super) fn suggested(url: &Url, response: Option<&Response>, mime: &str) -> String {
+/// The name that the server gives, or else the link, or else the URL.
+pub(super) fn suggested(url: &Url, response: Option<&Response>, by_link: &str, mime: &str) -> String {
     let disposition = response.and_then(|response| response.headers.get("content-disposition")).unwrap_or_default();
     let parameter = |name: &str| disposition.split(';').find_map(|it| it.trim().strip_prefix(name));
     let encoded = parameter("filename*=").and_then(|value| value.rsplit('\'').next());
     let given = encoded.or(parameter("filename=").map(|value| value.trim_matches('"')));
-    let name = given.or_else(|| url.path_segments()?.next_back()).unwrap_or_default();
+    let by_url = url.path().rsplit('/').next().filter(|_| !matches!(url.scheme(), "about" | "data" | "javascript"));
+    let name = [given, Some(by_link), by_url].into_iter().flatten().find(|name| !name.is_empty()).unwrap_or_default();
     let name = percent_decode_str(name).decode_utf8_lossy().replace(is_illegal, "_");
     let name = Some(name.trim_matches(is_illegal_at_an_end)).filter(|name| !name.is_empty()).unwrap_or("download");
     match missing_extension(name, mime) {

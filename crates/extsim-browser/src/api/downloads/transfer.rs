@@ -1,7 +1,7 @@
 //! A download's steps: the response arrives, the file gets its name, and the body is written.
 
 use super::{Download, Downloads, Id, Item, State, by_id, change, names};
-use crate::api::{Answer, Call, Reply};
+use crate::api::{Answer, Call, PendingReply, Reply};
 use crate::net::{NetError, Outcome, Request, Response, type_of_file};
 use crate::{Browser, Due};
 use std::time::Duration;
@@ -14,20 +14,24 @@ pub const DETERMINE_FILENAME: &str = "downloadsInternal.determineFilename";
 const STEP_TIME: Duration = Duration::from_millis(5);
 const SUGGESTION_TIMEOUT: Duration = Duration::from_secs(15);
 
-pub(super) fn start(browser: &mut Browser, call: &Call, request: Request, path: Option<String>, overwrites: bool) {
-    let (reply, started) = (browser.defer(call), browser.date());
-    let Outcome { result, delay } = match request.url.scheme() {
-        // Chromium has no loader for these on behalf of a worker.
-        "chrome-extension" if call.from.is_worker() => Outcome { result: Err(NetError::FAILED), delay: Duration::ZERO },
-        _ => browser.fetch(&request),
-    };
+/// Who asked for a download.
+pub(super) enum Starter {
+    Extension { reply: PendingReply, path: Option<String>, overwrites: bool },
+    Link { name: String, referrer: String },
+}
+
+pub(super) fn start(browser: &mut Browser, request: Request, Outcome { result, delay }: Outcome, starter: Starter) {
+    let started = browser.date();
     browser.later(Due::At(browser.now + delay), "downloads", "response", move |browser| {
         browser.log("browser", request.clone().ended(&result));
         let (response, outcome) = (result.as_ref().ok(), outcome_of(&request, &result));
         let mime = response.and_then(Response::mime_type).unwrap_or_default();
         let final_url = response.map_or(&request.url, |response| &response.url);
-        let suggested = names::suggested(final_url, response, &mime);
-        let wanted = (path.map_or(suggested.clone(), |path| names::fitted(&path, &mime)), overwrites);
+        let (name, referrer) = match &starter {
+            Starter::Link { name, referrer } => (name.as_str(), referrer.clone()),
+            Starter::Extension { .. } => ("", String::new()),
+        };
+        let suggested = names::suggested(final_url, response, name, &mime);
         let declared_size = response.and_then(|it| it.headers.get("content-length")?.parse().ok()).unwrap_or(0);
 
         let downloads = browser.state::<Downloads>();
@@ -40,18 +44,23 @@ pub(super) fn start(browser: &mut Browser, call: &Call, request: Request, path: 
             final_url: final_url.to_string(),
             id,
             mime,
+            referrer,
             start_time: iso_date(started),
             total_bytes: declared_size,
             url: request.url.to_string(),
             ..Item::default()
         };
         browser.emit("downloads.onCreated", vec![item.json()]);
-        item.by_extension_id = Some(browser.extension.id().into());
-        item.by_extension_name = Some(browser.extension.manifest().name.clone());
+        let mut wanted = (suggested.clone(), false);
+        if let Starter::Extension { reply, path, overwrites } = starter {
+            item.by_extension_id = Some(browser.extension.id().into());
+            item.by_extension_name = Some(browser.extension.manifest().name.clone());
+            wanted = (path.map_or(wanted.0, |path| names::fitted(&path, &item.mime)), overwrites);
+            browser.reply(reply, Ok(serde_json::json!(id).into()));
+        }
         let download =
             Download { item, request, started, suggested, wanted, outcome, is_awaiting_name: false, next_step: None };
         browser.state::<Downloads>().by_id.insert(id, download);
-        browser.reply(reply, Ok(serde_json::json!(id).into()));
         then(browser, id, STEP_TIME, "name", ask_for_name);
     });
 }

@@ -2,9 +2,9 @@
 
 pub(super) mod warnings;
 
-use super::{Answer, Call, Handler, Namespace, Reply};
-use crate::Browser;
+use super::{Answer, Call, Handler, Interruption, Namespace, Reply};
 use crate::protocol::ApiError;
+use crate::{Browser, Due};
 use extsim_package::Extension;
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
@@ -87,7 +87,14 @@ fn launch_app(browser: &mut Browser, call: &Call) -> Reply {
 
 fn set_enabled(browser: &mut Browser, call: &Call) -> Reply {
     find(browser, call)?;
-    if *call.arg(1) == true { Ok(Answer::NOTHING) } else { Err(call.unsupported("runtime.id, false")) }
+    if *call.arg(1) == false {
+        browser.later(Due::At(browser.now), "management", "disable", |browser| {
+            if browser.is_enabled() {
+                browser.unload(Interruption::Disable);
+            }
+        });
+    }
+    Ok(Answer::NOTHING)
 }
 
 fn uninstall(browser: &mut Browser, call: &Call) -> Reply {
