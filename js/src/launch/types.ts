@@ -64,6 +64,21 @@ export interface LaunchOptions {
   beforeInstall?: (browser: Browser) => unknown;
 }
 
+/** A cookie, as `chrome.cookies.set` takes it. */
+export interface InitialCookie {
+  url: string;
+  name?: string;
+  value?: string;
+  domain?: string;
+  path?: string;
+  secure?: boolean;
+  httpOnly?: boolean;
+  sameSite?: "no_restriction" | "lax" | "strict" | "unspecified";
+  /** Seconds since 1970. Without it, the cookie lasts for the session. */
+  expirationDate?: number;
+  partitionKey?: { topLevelSite?: string; hasCrossSiteAncestor?: boolean };
+}
+
 /** One way in which a schedule differed from the calm one. */
 export interface Departure {
   decision: string;

@@ -104,6 +104,11 @@ test("the starting state is there before the extension runs", async (context) =>
   assert.deepEqual(await logged(browser), [JSON.stringify(expected)]);
 });
 
+test("a page sees the starting cookies", async (context) => {
+  const browser = await start(context, { cookies: [{ url: "http://a.test/", name: "user", value: "ada" }] });
+  assert.equal(await (await browser.openTab("http://a.test/")).evaluate("document.cookie"), "user=ada");
+});
+
 test("the user clicks the action and a menu item, presses a command, and restarts", async (context) => {
   const worker = `
     chrome.runtime.onInstalled.addListener(() => chrome.contextMenus.create({ id: "q", title: "Quote", contexts: ["selection"] }));
@@ -162,8 +167,8 @@ for (const [options, message] of [
   [{}, /the option `extension` must name/],
   [{ extension: "no/such/folder" }, /there is no such file or folder/],
   [{ extension: ".", seeed: 1 }, /unknown field `seeed`/],
-  [{ extension: ".", timeout: "5" }, /needs a unit/],
   [{ extension: ".", cookies: [{ url: "http://a.test/", name: "a;b" }] }, /would refuse the cookie "a;b"/],
+  [{ extension: ".", timeout: "5" }, /`timeout` is wrong: a duration needs a unit/],
   [{ extension: ".", startTime: "soon" }, /startTime is not a date/],
   [{ extension: extensionWith(), sites: { "a.test": "." } }, /cannot serve a.test: write an origin/],
 ]) {

@@ -14,6 +14,7 @@ test("close rejects on an error that was not taken, with its place", async () =>
     /takeErrors\(\):\n {2}\[worker, at 1s\] TypeError.*\n +at tick .*worker.js:1/,
   );
   assert.equal(browser.errors.length, 1);
+  assert.match(browser.formatTimeline(), /^00:00\.000 +test +step +1\. advance the clock by 1s$/m);
   assert.match(browser.formatTimeline(), /^00:01\.000 +worker +error +Uncaught TypeError/m);
   await browser.close();
 });
@@ -65,7 +66,7 @@ test("a closed page and a closed browser say so", async (context) => {
   const { browser, page } = await pageWith(context, "<p>");
   await page.close();
   await page.close();
-  for (const call of [page.locator("p").click(), page.evaluate("1"), page.content(), page.goto("/"), page.reload()]) {
+  for (const call of [page.locator("p").click(), page.evaluate("1"), page.content(), page.goto("/"), page.reload(), page.waitForLoadState()]) {
     await assert.rejects(call, /^Error: tab 2 is not open$/);
   }
   await browser.close();

@@ -30,7 +30,7 @@ impl LaunchedBrowser {
     #[napi(catch_unwind)]
     pub fn open(&mut self, options: String) -> String {
         reply(|| {
-            let options: LaunchOptions = read(&options)?;
+            let options = read_options(&options)?;
             self.driver = Some(options.open().map_err(failure)?);
             self.path = options.extension;
             Ok(())
@@ -80,6 +80,15 @@ impl LaunchedBrowser {
 /// Through a `Value`, so that an error gives no line and column in text that the user never saw.
 fn read<T: serde::de::DeserializeOwned>(json: &str) -> Result<T, Failure> {
     serde_json::from_value(parse(json)?).map_err(|error| Failure::new("TypeError", error))
+}
+
+/// Serde does not say which value it refuses, so each is first read alone.
+fn read_options(json: &str) -> Result<LaunchOptions, Failure> {
+    for (name, value) in read::<serde_json::Map<String, Value>>(json)? {
+        let alone = serde_json::from_value::<LaunchOptions>(json!({ &name: value }));
+        alone.map_err(|error| Failure::new("TypeError", format!("the option `{name}` is wrong: {error}")))?;
+    }
+    read(json)
 }
 
 fn progress(progress: Progress) -> Value {

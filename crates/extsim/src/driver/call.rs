@@ -149,7 +149,7 @@ impl Call {
             Call::Reload { page } => navigation::traverse(simulation, page, 0, timeout)?,
             Call::Traverse { page, offset } => navigation::traverse(simulation, page, offset, timeout)?,
             Call::Close { page } => Job::done(navigation::close(simulation, &page)?),
-            Call::WaitForLoad { page } => navigation::wait_for_load(page, timeout),
+            Call::WaitForLoad { page } => simulation.url(&page).map(|_| navigation::wait_for_load(page, timeout))?,
             Call::Content { page } => Job::done(simulation.document(&page)?.1.content()),
             Call::Title { page } => Job::done(simulation.document(&page)?.1.title()),
             Call::Press { page, key } => Job::done(simulation.press(&page, &key)?),

@@ -58,7 +58,7 @@ impl Target {
         })
     }
 
-    fn name(&self) -> String {
+    pub(super) fn name(&self) -> String {
         match self {
             Target::Worker => "the worker".into(),
             Target::Page { page, element: None, .. } => page.to_string(),

@@ -34,6 +34,7 @@ mod launch;
 mod navigation;
 mod pages;
 mod state;
+mod steps;
 mod verbs;
 
 pub use call::{Call, Span};
@@ -65,6 +66,7 @@ pub struct Driver {
     job: Option<Job>,
     /// Where the coverage is added when the browser closes.
     coverage_folder: Option<std::path::PathBuf>,
+    step_count: usize,
     /// How much virtual time a call may wait, unless it says otherwise. It is 30 s at first.
     pub timeout: Duration,
     /// What may be used though it is not simulated, by the names in [`Event::Unsupported`].
@@ -96,6 +98,7 @@ impl Driver {
             taken: 0,
             job: None,
             coverage_folder: None,
+            step_count: 0,
             timeout,
             allowed_unsupported: Vec::new(),
         }
@@ -121,6 +124,10 @@ impl Driver {
     /// Begins a call, and takes it as far as it can go. It replaces any call that is waiting for a handler.
     pub fn start(&mut self, call: Call, timeout: Option<Duration>) -> Result<Progress> {
         self.job = None;
+        if let Some(text) = call.as_step() {
+            self.step_count += 1;
+            self.simulation.hub.log(&"test".into(), Event::Step { number: self.step_count, text });
+        }
         self.job = Some(call.begin(&mut self.simulation, timeout.unwrap_or(self.timeout))?);
         self.resume()
     }
