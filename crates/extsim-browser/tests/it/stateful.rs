@@ -42,7 +42,7 @@ impl Clocked {
                     self.events.push((self.now, args.remove(0)));
                 }
                 Effect::Schedule { id, due: Due::At(time), operation: "alarm", .. } => self.alarm = Some((time, id)),
-                Effect::Schedule { id, due: Due::Within(_), .. } => drop(self.handle(Input::Wake(id))),
+                Effect::Schedule { id, due: Due::Within(_), .. } => reply = self.handle(Input::Wake(id)).or(reply),
                 _ => {}
             }
         }

@@ -29,7 +29,11 @@ struct Erratic(Random);
 
 impl Strategy for Erratic {
     fn answer(&mut self, question: &Question) -> u64 {
-        self.0.up_to(if question.decision == Decision::Rank { 3 } else { question.max })
+        match question.decision {
+            Decision::Rank => self.0.up_to(3),
+            Decision::Latency => self.0.up_to(question.max),
+            _ => 0,
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use super::performance::Performance;
 use super::{PageName, TabVerb, UserStep};
 use crate::shake::{Kind, Kinds};
 use crate::{Simulation, Url, UserAction};
-use extsim_browser::{Browser, MAX_LOAD_TIME};
+use extsim_browser::Browser;
 use extsim_kernel::Random;
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -158,10 +158,8 @@ impl<'a> Explorer<'a> {
             performance.get_ready();
             return false;
         }
-        match self.random.up_to(2) {
-            0 => performance.wait_at_most(Duration::ZERO, 0),
-            _ => performance.wait_at_most(MAX_LOAD_TIME, self.random.on_any_scale(HURRIED_TASKS) as u32 - 1),
-        }
+        let tasks = if self.random.up_to(2) == 0 { 0 } else { self.random.on_any_scale(HURRIED_TASKS) };
+        performance.wait_for_tasks(tasks as u32);
         true
     }
 

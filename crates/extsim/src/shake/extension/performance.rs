@@ -76,9 +76,26 @@ impl Performance {
     pub fn wait_at_most(&mut self, length: Duration, tasks: u32) {
         let mark = self.mark();
         let is_cut_short = (0..tasks).all(|_| self.simulation.step(mark.time + length));
-        let so_far = Duration::from_millis((self.simulation.now() - mark.time).as_millis() as u64 + 1);
-        let length = if is_cut_short { so_far.min(length) } else { length };
-        self.simulation.run_until(mark.time + length);
+        self.end_wait(mark, if is_cut_short { self.next_millisecond(mark).min(length) } else { length });
+    }
+
+    /// Waits for the first `tasks` of those that are in flight, and records how long it was.
+    pub fn wait_for_tasks(&mut self, tasks: u32) {
+        let mark = self.mark();
+        let limit = mark.time + PATIENCE;
+        (0..tasks).take_while(|_| self.simulation.step(self.simulation.busy_until(limit))).count();
+        self.end_wait(mark, if tasks == 0 { Duration::ZERO } else { self.next_millisecond(mark) });
+    }
+
+    /// A story counts in whole milliseconds.
+    fn next_millisecond(&self, since: Mark) -> Duration {
+        Duration::from_millis((self.simulation.now() - since.time).as_millis() as u64 + 1)
+    }
+
+    fn end_wait(&mut self, mark: Mark, length: Duration) {
+        if !length.is_zero() {
+            self.simulation.run_until(mark.time + length);
+        }
         self.is_ready = true;
         self.steps.push((UserStep::wait(length), mark));
     }
