@@ -29,6 +29,8 @@ pub struct Settings {
     pub policy: Policy,
     /// Whether the extension comes from the store, and was not loaded from a folder.
     pub is_packed: bool,
+    /// Whether the user has turned on "Allow User Scripts" for the extension.
+    pub allows_user_scripts: bool,
 }
 
 impl Default for Settings {
@@ -42,6 +44,7 @@ impl Default for Settings {
             cookies: Vec::new(),
             policy: Policy::CHROMIUM,
             is_packed: false,
+            allows_user_scripts: false,
         }
     }
 }

@@ -258,6 +258,6 @@ impl Browser {
         };
         self.effects.push(Effect::Connect { owner: document.owner(), place: frame.name() });
         self.documents.by_id.insert(id, document);
-        (id, DocumentSource { url, html, content_scripts: Vec::new(), framing })
+        (id, DocumentSource { url, html, content_scripts: Vec::new(), user_scripts: Vec::new(), framing })
     }
 }

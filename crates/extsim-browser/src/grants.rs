@@ -44,6 +44,15 @@ impl Browser {
         &self.grants
     }
 
+    /// What decides the members of `chrome`. User scripts also need a switch that only the user can turn on.
+    pub fn exposed_grants(&self) -> Arc<Grants> {
+        let mut grants = self.grants.clone();
+        if grants.has_permission("userScripts") && !self.settings.allows_user_scripts {
+            Arc::make_mut(&mut grants).permissions.remove("userScripts");
+        }
+        grants
+    }
+
     /// Changes the grants, and tells every context whose `chrome` object depends on them.
     pub fn set_grants(&mut self, grants: Grants) {
         self.grants = Arc::new(grants);
@@ -53,7 +62,7 @@ impl Browser {
             contexts.push(ContextId { owner: document.owner(), world });
         }
         for context in contexts {
-            self.send(context, Downstream::Grants(self.grants.clone()));
+            self.send(context, Downstream::Grants(self.exposed_grants()));
         }
     }
 }

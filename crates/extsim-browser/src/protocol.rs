@@ -4,7 +4,7 @@ use crate::api::passes_url_filter;
 use crate::channel::{Notice, PortId, Request};
 use crate::frames::{FrameNotice, FrameRequest, Framing};
 use crate::{CallId, Grants, InjectionId, Owner};
-use extsim_package::{ContentScript, World};
+use extsim_package::{ContentScript, RunAt, World};
 use serde_json::Value;
 use std::sync::Arc;
 use url::Url;
@@ -111,22 +111,32 @@ pub struct DocumentSource {
     /// Empty when what was loaded is not HTML.
     pub html: Arc<str>,
     pub content_scripts: Vec<ContentScript>,
+    pub user_scripts: Vec<UserScript>,
     pub framing: Framing,
 }
 
-/// A script from `scripting.executeScript`.
+/// One that `chrome.userScripts` has registered.
+#[derive(Clone, Debug)]
+pub struct UserScript {
+    pub run_at: RunAt,
+    pub world: World,
+    pub scripts: Vec<Script>,
+}
+
+/// What `scripting.executeScript` or `userScripts.execute` runs.
 #[derive(Clone, Debug)]
 pub struct Injection {
-    pub code: InjectedCode,
+    /// The last gives the result.
+    pub scripts: Vec<Script>,
     /// Otherwise it waits for `document_idle`.
     pub is_immediate: bool,
 }
 
 #[derive(Clone, Debug)]
-pub enum InjectedCode {
-    Expression(String),
-    /// Paths in the extension. The last file gives the result.
-    Files(Vec<String>),
+pub enum Script {
+    Text(Arc<str>),
+    /// A path in the extension.
+    File(String),
 }
 
 /// What an event is about, as far as a listener's filter can tell.

@@ -16,6 +16,9 @@ const DYNAMIC_HOST: &str = "00000000-0000-4000-8000-000000000000";
 impl Browser {
     /// The directive that keeps a context from running `eval` and inline scripts, if one does.
     pub fn script_directive(&self, context: ContextId) -> Option<String> {
+        if let Some(policy) = self.user_script_rules(context.world).and_then(|rules| rules.csp) {
+            return ScriptDirective::of(&policy).filter(|it| !it.allows_eval()).map(|directive| directive.0);
+        }
         match self.role(context) {
             Role::Worker => Some(LEAST_POLICY.into()),
             Role::ContentScript => Some(format!("{LEAST_POLICY} chrome-extension://{DYNAMIC_HOST}/")),

@@ -1,5 +1,6 @@
 //! The command line.
 
+use crate::check::CheckArgs;
 use crate::plugin::PluginArgs;
 use crate::shake::{ReplayArgs, ShakeArgs};
 use crate::urls::{Origin, PageUrl};
@@ -48,6 +49,21 @@ Exit status:
   2  the file is damaged, or its story no longer applies
   3  no failure, but something unsupported was used";
 
+const CHECK_EXAMPLES: &str = "\
+Examples:
+  extsim check dist
+      See whether the extension in dist/ will run, without running it
+
+Exit status:
+  0  all that it mentions is simulated
+  2  Chromium would refuse to install it
+  3  it mentions something that is not simulated";
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  source <(extsim completions bash)
+  extsim completions fish > ~/.config/fish/completions/extsim.fish";
+
 #[derive(Parser)]
 #[command(name = "extsim", bin_name = "extsim", version, after_help = EXAMPLES)]
 #[command(about = "Run browser extensions without a browser, in virtual time")]
@@ -71,6 +87,12 @@ pub enum Command {
     /// Repeat a failure that `shake` saved, or check that it is gone
     #[command(after_help = REPLAY_EXAMPLES)]
     Replay(ReplayArgs),
+    /// List an extension's manifest problems, and the chrome.* members it mentions that are not simulated
+    #[command(after_help = CHECK_EXAMPLES)]
+    Check(CheckArgs),
+    /// Print a script that completes extsim's commands and options in a shell
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
+    Completions { shell: clap_complete::Shell },
 }
 
 /// What is for a single run.
@@ -127,6 +149,16 @@ pub struct SimulationArgs {
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(hide_possible_values = true)]
     pub packed: Option<bool>,
+
+    /// Simulate a user who has turned on "Allow User Scripts", so that chrome.userScripts exists
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_possible_values = true)]
+    pub allow_user_scripts: Option<bool>,
+
+    /// Expose chrome.test, whose failed assertions fail the run
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    #[arg(hide_possible_values = true)]
+    pub test_api: Option<bool>,
 
     /// Print one JSON object a line
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]

@@ -1,6 +1,7 @@
 //! The `extsim` command, as a function that another program can call in its own process.
 
 mod args;
+mod check;
 mod config;
 mod files;
 mod html;
@@ -47,5 +48,13 @@ fn perform(matches: &ArgMatches) -> anyhow::Result<Status> {
             shake::shake(simulation, shake, setting)
         }
         Command::Replay(args) => shake::replay(args),
+        Command::Check(args) => check::check(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "extsim", &mut script);
+            let mut output = terminal::Output::new();
+            output.print(&String::from_utf8(script)?);
+            Ok(output.finish().map(|()| Status::Clean)?)
+        }
     }
 }

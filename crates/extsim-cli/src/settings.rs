@@ -17,7 +17,9 @@ pub struct Settings {
     pub config_file: Option<PathBuf>,
     pub open: Vec<Url>,
     pub popup: bool,
-    pub packed: bool,
+    packed: bool,
+    allow_user_scripts: bool,
+    test_api: bool,
     pub length: Duration,
     pub seed: u64,
     pub shuffle: bool,
@@ -60,6 +62,8 @@ impl Settings {
             open: open.into_iter().map(|page| page.0).collect(),
             popup: run.popup.unwrap_or(config.popup),
             packed: args.packed.unwrap_or(config.packed),
+            allow_user_scripts: args.allow_user_scripts.unwrap_or(config.allow_user_scripts),
+            test_api: args.test_api.unwrap_or(config.test_api),
             length: run.length.or(config.length).map_or(DEFAULT_LENGTH, |length| length.0),
             seed: args.seed.unwrap_or(config.seed),
             shuffle: run.shuffle.unwrap_or(config.shuffle),
@@ -84,6 +88,8 @@ impl Settings {
         options.choices = if self.shuffle { Choices::seeded(Shuffle::new(self.seed)) } else { Choices::calm() };
         options.network = self.network.clone();
         options.packed = self.packed;
+        options.allow_user_scripts = self.allow_user_scripts;
+        options.test_api = self.test_api;
         options.verbose = self.needs_details();
         options.storage = self.storage.clone();
         options.cookies = self.cookies.clone();

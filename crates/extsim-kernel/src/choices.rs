@@ -12,6 +12,10 @@ pub enum Decision {
     Latency,
     /// Whether an operation fails.
     Fault,
+    /// Whether a test's next input comes before this one's effects have arrived.
+    Haste,
+    /// Whether the user takes a break before a test's next action, in which the worker stops.
+    Pause,
 }
 
 /// One open decision, as a [`Strategy`] sees it.

@@ -104,6 +104,11 @@ impl<T> Scheduler<T> {
         &self.choices
     }
 
+    /// For a decision that is not about one task.
+    pub fn choose(&mut self, question: Question) -> u64 {
+        self.choices.choose(question)
+    }
+
     /// Whether this operation fails. On the calm schedule it never does.
     pub fn fault_strikes(&mut self, lane: &str, operation: &str) -> bool {
         self.choices.choose(Question { decision: Decision::Fault, lane, operation, max: 1 }) != 0

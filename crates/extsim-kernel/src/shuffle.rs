@@ -16,7 +16,7 @@ impl Strategy for Shuffle {
     fn answer(&mut self, question: &Question) -> u64 {
         match question.decision {
             Decision::Rank => self.0.up_to(HIGHEST_RANK),
-            Decision::Latency | Decision::Fault => 0,
+            _ => 0,
         }
     }
 }

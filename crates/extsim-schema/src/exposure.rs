@@ -29,6 +29,12 @@ pub enum ContextKind {
     /// The same, at an address that the extension's `externally_connectable` matches.
     #[serde(rename = "connectable")]
     ConnectablePage,
+    /// A world of user scripts.
+    #[serde(rename = "user")]
+    UserScript,
+    /// The same, with messaging turned on.
+    #[serde(rename = "messaging")]
+    MessagingUserScript,
 }
 
 /// Everything that decides which members a script sees.

@@ -18,7 +18,7 @@ pub fn install(ctx: &Ctx<'_>) {
 }
 
 fn reporter<'js>(ctx: &Ctx<'js>, uncaught: &Uncaught<'js>) -> Result<Verdict> {
-    if is_excused(&uncaught.value) {
+    if crate::chrome::test_api::absorbs(ctx, &uncaught.value)? || is_excused(&uncaught.value) {
         return Ok(Verdict::Handled);
     }
     let reporting = state::<Reporting>(ctx);

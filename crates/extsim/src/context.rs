@@ -37,7 +37,7 @@ impl Context {
         let label = match id.world {
             World::Main => place.clone(),
             World::Isolated | World::Renewed(_) => format!("{place} (isolated)").into(),
-            World::UserScript => format!("{place} (user script)").into(),
+            World::UserScript | World::OfUserScripts(_) => format!("{place} (user script)").into(),
         };
         let (role, random) = (hub.browser.borrow().role(id), RefCell::new(hub.random_stream(&label)));
         Rc::new(Context { hub: hub.clone(), id, role, url, place, label, random, request_count: Cell::new(0) })
@@ -58,8 +58,8 @@ impl Context {
     /// Gives a new realm its `chrome` object, or reports the limit that kept it from being made.
     pub fn adopt(self: &Rc<Self>, made: Result<Guest, Dead>) -> Option<Guest> {
         let guest = made.map_err(|Dead(failure)| self.log(Event::Error(failure))).ok()?;
-        let (extension, grants) = (self.hub.extension(), self.hub.browser.borrow().grants().clone());
-        let kind = chrome::context_kind(self.role, self.hub.browser.borrow().is_connectable(self.id));
+        let (extension, grants) = (self.hub.extension(), self.hub.browser.borrow().exposed_grants());
+        let kind = chrome::context_kind(&self.hub.browser.borrow(), self.id);
         guest.run(|ctx| chrome::install(ctx, kind, extension, &grants, self.clone()));
         if let Some(coverage) = self.hub.coverage.clone() {
             guest.run(|ctx| crate::coverage::install_counter(ctx, coverage));
@@ -229,5 +229,9 @@ impl Link for Context {
 
     fn intercepts(&self, name: &str) -> bool {
         self.hub.intercepts_call(name)
+    }
+
+    fn has_test_api(&self) -> bool {
+        self.hub.has_test_api
     }
 }

@@ -88,6 +88,7 @@ pub struct Hub {
     pub limits: Limits,
     pub time_zone: Option<crate::TimeZone>,
     pub verbose: bool,
+    pub has_test_api: bool,
     pub sources: Sources,
     pub coverage: Option<crate::Coverage>,
     pub pace: Pace,
@@ -121,18 +122,21 @@ impl Hub {
             coverage,
             verbose,
             packed,
+            allow_user_scripts,
+            test_api,
         } = options;
         coverage.iter().for_each(|coverage| coverage.include(&extension));
         let mut settings = Settings::default();
         settings.epoch_millis = start_time;
         (settings.seed, settings.network, settings.storage) = (seed, network, storage);
         settings.cookies = cookies;
-        settings.is_packed = packed;
+        (settings.is_packed, settings.allows_user_scripts) = (packed, allow_user_scripts);
         Hub {
             scheduler: RefCell::new(Scheduler::new(choices)),
             browser: RefCell::new(Browser::new(extension, settings)),
             limits,
             verbose,
+            has_test_api: test_api,
             time_zone,
             sources: Sources::default(),
             coverage,

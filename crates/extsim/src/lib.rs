@@ -39,6 +39,7 @@ mod pace;
 mod page;
 pub mod shake;
 mod simulation;
+mod support;
 mod worker;
 
 pub use extsim_browser::net::{
@@ -60,4 +61,5 @@ pub use extsim_web::TimeZone;
 pub use intercept::{Gate, OperationError, Route, RouteId, StubCall};
 pub use options::Options;
 pub use simulation::Simulation;
+pub use support::Feature;
 pub use url::Url;

@@ -24,6 +24,10 @@ pub struct Options {
     pub verbose: bool,
     /// Treat the extension as one from the store, and not as an unpacked one.
     pub packed: bool,
+    /// The user has turned on "Allow User Scripts", without which there is no `chrome.userScripts`.
+    pub allow_user_scripts: bool,
+    /// Expose `chrome.test`.
+    pub test_api: bool,
 }
 
 impl Default for Options {
@@ -40,6 +44,8 @@ impl Default for Options {
             coverage: None,
             verbose: false,
             packed: false,
+            allow_user_scripts: false,
+            test_api: false,
         }
     }
 }

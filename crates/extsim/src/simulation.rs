@@ -1,3 +1,4 @@
+use crate::driver::PageId;
 use crate::hub::{Hub, Task};
 use crate::pace::MAX_TASKS_WITHOUT_PAUSE;
 use crate::page::PageRunner;
@@ -7,6 +8,7 @@ use extsim_browser::protocol::Downstream;
 use extsim_browser::{ContextId, Input, Owner, UserAction};
 use extsim_package::World;
 use extsim_web::GuestTask;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -68,17 +70,35 @@ impl Simulation {
     /// Does what the user or the machine does. The browser changes at once, and code hears of it when the simulation
     /// next runs.
     pub fn act(&mut self, action: UserAction) -> Result<(), Refusal> {
+        self.look_for_watched_elements();
         self.hub.ask_browser(|browser, now| browser.act(now, action))
     }
 
     /// Whether [`act`](Simulation::act) would accept this now.
     pub fn can(&self, action: UserAction) -> bool {
+        self.look_for_watched_elements();
         self.hub.browser.borrow().can(action)
     }
 
     /// All that [`act`](Simulation::act) would accept now, without the actions that need a URL or text.
     pub fn possible_actions(&self) -> Vec<UserAction> {
+        self.look_for_watched_elements();
         self.hub.browser.borrow().possible_actions()
+    }
+
+    /// Whether the action can be used may depend on what a page shows, through `declarativeContent`.
+    pub(crate) fn look_for_watched_elements(&self) {
+        let selectors = self.hub.browser.borrow().watched_selectors();
+        if selectors.is_empty() {
+            return;
+        }
+        let mut displayed = BTreeSet::new();
+        for TabInfo { id, .. } in self.tabs() {
+            if let Ok((_, page)) = self.document(&PageId::Tab(id.0)) {
+                displayed.extend(selectors.iter().filter(|it| page.displays(it)).map(|it| (id, it.clone())));
+            }
+        }
+        self.hub.browser.borrow_mut().set_displayed_selectors(displayed);
     }
 
     /// As [`UserAction::Update`], to another build with the same ID.
@@ -118,7 +138,7 @@ impl Simulation {
     /// Opens the action's popup over the active tab, as the user would. Does nothing if the action has none there. The
     /// popup closes when another tab or window comes to the front.
     pub fn open_popup(&mut self) {
-        self.hub.tell_browser(Input::User(UserAction::OpenPopup));
+        let _ = self.act(UserAction::OpenPopup);
     }
 
     pub fn close_popup(&mut self) {

@@ -5,7 +5,7 @@ import { Clock } from "./clock";
 import { type Faults, type Gate, type HoldOptions, Intercepts, type StubHandler } from "./intercepts";
 import { type Page, pageAt } from "./page";
 import type { RouteHandler, UrlMatcher } from "./route";
-import { type PageId, Session } from "./session";
+import { type NativeShaker, type PageId, Session } from "./session";
 import type * as State from "./state-types";
 import type { Departure, LaunchOptions, MenuTarget, Path, TimeoutOptions, UserAction } from "./types";
 import { ServiceWorker } from "./worker";
@@ -24,27 +24,38 @@ const pathOf = (path: Path): string =>
 export async function launch(options: LaunchOptions): Promise<Browser> {
   if (typeof options !== "object" || !options)
     throw new TypeError('launch() takes options, such as { extension: "dist" }');
-  const { extension, sites = {}, tabs = [], startTime, beforeInstall, ...rest } = options;
-  const start = startTime === undefined ? undefined : new Date(startTime).getTime();
-  if (Number.isNaN(start)) throw new TypeError(`startTime is not a date: ${startTime}`);
-  const session = new Session({
-    ...rest,
-    extension: pathOf(extension),
-    sites: Object.fromEntries(Object.entries(sites).map(([origin, folder]) => [origin, pathOf(folder)])),
-    startTime: start,
-    coverage: options.coverage && pathOf(options.coverage),
-  });
+  const session = openSession(options);
   const browser = new Browser(session);
   try {
-    await beforeInstall?.(browser);
-    for (const url of tabs) await browser.openTab(url);
-    await session.call({ call: "install" });
+    await prepare(browser, session, options);
   } catch (error) {
     // The reason that the launch failed says more than what else the browser has to report.
     await session.close().catch(() => {});
     throw error;
   }
   return browser;
+}
+
+/** @internal */
+export function openSession(options: LaunchOptions, shaker?: NativeShaker): Session {
+  const { extension, sites = {}, startTime, tabs: _tabs, beforeInstall: _beforeInstall, ...rest } = options;
+  const start = startTime === undefined ? undefined : new Date(startTime).getTime();
+  if (Number.isNaN(start)) throw new TypeError(`startTime is not a date: ${startTime}`);
+  const forAddon = {
+    ...rest,
+    extension: pathOf(extension),
+    sites: Object.fromEntries(Object.entries(sites).map(([origin, folder]) => [origin, pathOf(folder)])),
+    startTime: start,
+    coverage: options.coverage && pathOf(options.coverage),
+  };
+  return new Session(forAddon, shaker);
+}
+
+/** @internal */
+export async function prepare(browser: Browser, session: Session, options: LaunchOptions): Promise<void> {
+  await options.beforeInstall?.(browser);
+  for (const url of options.tabs ?? []) await browser.openTab(url);
+  await session.call({ call: "install" });
 }
 
 /**
@@ -233,7 +244,7 @@ export class Browser implements AsyncDisposable {
 
   /** How the schedule has differed from the calm one. Give these to {@link launch} to repeat it. */
   departures(): Promise<Departure[]> {
-    return this.#read("departures");
+    return this.#session.atRest(() => this.#session.departures());
   }
 
   /** All that has happened. It can still be read after {@link close}. */
@@ -269,10 +280,10 @@ export class Browser implements AsyncDisposable {
   }
 
   #read<T>(query: string, details?: object): Promise<T> {
-    return this.#session.inTurn(() => this.#session.query<T>(query, details));
+    return this.#session.atRest(() => this.#session.query<T>(query, details));
   }
 
   #entries<T extends State.TimelineEntry>(type: T["type"]): Promise<T[]> {
-    return this.#session.inTurn(() => this.timeline.filter((entry): entry is T => entry.type === type));
+    return this.#session.atRest(() => this.timeline.filter((entry): entry is T => entry.type === type));
   }
 }

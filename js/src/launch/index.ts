@@ -3,6 +3,8 @@
 export { Browser, launch } from "./browser";
 export { FrameLocator, Locator } from "./locator";
 export { Page } from "./page";
+export { shake, ShakeError } from "./shake";
+export type { Replay, Scenario, ShakeKind, ShakeOptions } from "./shake";
 export type { Fault, Faults, Gate, HoldOptions, StubHandler } from "./intercepts";
 export type {
   AbortCode,

@@ -5,17 +5,27 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { native } from "../native";
 import { encode, unwrap } from "../wire";
 import type { ExtensionError, TimelineEntry } from "./state-types";
-import type { Duration } from "./types";
+import type { Departure, Duration } from "./types";
 
 /** Each method gives a reply for `unwrap`. */
 export interface NativeBrowser {
-  open(options: string): string;
+  open(options: string, shaker?: NativeShaker): string;
   start(call: string, timeout: string): string;
   resume(): string;
   query(query: string): string;
   intercept(command: string): string;
   close(): string;
 }
+
+/** Gives each browser that is opened with it the schedule of its next trial. */
+export interface NativeShaker {
+  open(options: string): string;
+  prepareTrial(): boolean;
+  recordFailure(departures: string, message: string): string;
+  outcome(): string;
+}
+
+const SETTLE = encode({ call: "settle" });
 
 export type PageId = string | { tab: number } | { frame: { page: PageId; id: number } };
 
@@ -37,10 +47,13 @@ export class Session {
   #openTurns = 0;
   #runningHandler?: object;
   /** What can still be read after the browser has closed. */
-  #remains?: { errors: ExtensionError[]; timelineText: string };
+  #remains?: { errors: ExtensionError[]; timelineText: string; story: string[]; departures: Departure[] };
+  /** Only a schedule that is searched or replayed can leave an input's effects on their way. */
+  readonly #mayHurry: boolean;
 
-  constructor(options: object) {
-    unwrap(this.#native.open(encode(options)));
+  constructor(options: { departures?: unknown }, shaker?: NativeShaker) {
+    this.#mayHurry = Boolean(shaker ?? options.departures);
+    unwrap(this.#native.open(encode(options), shaker));
   }
 
   get isClosed(): boolean {
@@ -69,6 +82,14 @@ export class Session {
     }
   }
 
+  /** As {@link inTurn}, once all that earlier calls have caused has arrived. */
+  atRest<T>(work: () => T | Promise<T>): Promise<T> {
+    return this.inTurn(async () => {
+      if (this.#mayHurry && !this.isClosed) await this.#run(SETTLE, "null");
+      return work();
+    });
+  }
+
   /** For a change that is not awaited. It is made now, so that a mistake throws, unless earlier calls must end first. */
   promptly(work: () => void): void {
     this.#refuseHandler();
@@ -86,9 +107,9 @@ export class Session {
 
   /** Changes the simulation in its turn, and then runs what that has made ready. */
   change<T>(work: (native: NativeBrowser) => T): Promise<T> {
-    return this.inTurn(async () => {
+    return this.atRest(async () => {
       const result = work(this.native);
-      await this.#run(encode({ call: "settle" }), "null");
+      await this.#run(SETTLE, "null");
       return result;
     });
   }
@@ -113,11 +134,20 @@ export class Session {
     return this.#remains?.timelineText ?? this.query("timelineText");
   }
 
+  story(): string[] {
+    return this.#remains?.story ?? this.query("story");
+  }
+
+  departures(): Departure[] {
+    return this.#remains?.departures ?? this.query("departures");
+  }
+
   close(): Promise<void> {
-    return this.inTurn(() => {
+    return this.atRest(() => {
       if (this.isClosed) return;
       this.timeline();
-      this.#remains = { errors: this.errors(false), timelineText: this.timelineText() };
+      const [story, departures] = [this.story(), this.departures()];
+      this.#remains = { errors: this.errors(false), timelineText: this.timelineText(), story, departures };
       unwrap(this.#native.close());
     });
   }

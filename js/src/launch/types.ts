@@ -50,6 +50,8 @@ export interface LaunchOptions {
   timezoneId?: string;
   /** Treats the extension as one from the store, and not as an unpacked one. */
   packed?: boolean;
+  /** The user has turned on "Allow User Scripts", without which there is no `chrome.userScripts`. */
+  allowUserScripts?: boolean;
   /** How much virtual time a call may wait. The default is 30 seconds. */
   timeout?: Duration;
   /** What the extension may use though it is not simulated, by the names that `close()` gives. */
@@ -62,21 +64,6 @@ export interface LaunchOptions {
   coverage?: Path;
   /** Runs before the extension is installed, to set up what its first run must meet. */
   beforeInstall?: (browser: Browser) => unknown;
-}
-
-/** A cookie, as `chrome.cookies.set` takes it. */
-export interface InitialCookie {
-  url: string;
-  name?: string;
-  value?: string;
-  domain?: string;
-  path?: string;
-  secure?: boolean;
-  httpOnly?: boolean;
-  sameSite?: "no_restriction" | "lax" | "strict" | "unspecified";
-  /** Seconds since 1970. Without it, the cookie lasts for the session. */
-  expirationDate?: number;
-  partitionKey?: { topLevelSite?: string; hasCrossSiteAncestor?: boolean };
 }
 
 /** One way in which a schedule differed from the calm one. */

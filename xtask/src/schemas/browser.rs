@@ -10,7 +10,8 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 const PATIENCE: Duration = Duration::from_secs(90);
 const FLAGS: &str = "--headless --no-sandbox --disable-gpu --no-first-run --disable-background-networking \
@@ -26,6 +27,7 @@ pub fn collect(
     expected: &[String],
 ) -> Result<BTreeMap<String, Value>> {
     let port = serve(page)?;
+    allow_user_scripts(profile, extensions)?;
     let mut browser = Command::new(chromium)
         .args(FLAGS.split_whitespace())
         .arg(format!("--host-resolver-rules=MAP *.test 127.0.0.1:{port}, MAP * ~NOTFOUND"))
@@ -54,6 +56,17 @@ pub fn collect(
     browser.wait()?;
     ensure!(missing.is_empty(), "Chromium never reported {missing:?}");
     Ok(received)
+}
+
+/// The switch is stored under each extension's ID, which comes from its path.
+fn allow_user_scripts(profile: &Path, extensions: &[String]) -> Result<()> {
+    let setting = |path: &String| {
+        let digits = Sha256::digest(path).into_iter().take(16).flat_map(|byte| [byte >> 4, byte & 0xf]);
+        (digits.map(|digit| char::from(b'a' + digit)).collect::<String>(), json!({ "user_scripts_enabled": true }))
+    };
+    let preferences = json!({ "extensions": { "settings": extensions.iter().map(setting).collect::<Value>() } });
+    std::fs::create_dir_all(profile.join("Default"))?;
+    Ok(std::fs::write(profile.join("Default/Preferences"), preferences.to_string())?)
 }
 
 fn read_report(line: &str) -> Option<(String, Value)> {

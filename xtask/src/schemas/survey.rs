@@ -13,7 +13,7 @@ use super::{Schemas, browser};
 const SCRIPT: &str = include_str!("survey.js");
 
 /// The names of `extsim_schema::ContextKind`.
-pub const CONTEXTS: [&str; 6] = ["worker", "page", "offscreen", "content", "web", "connectable"];
+pub const CONTEXTS: [&str; 8] = ["worker", "page", "offscreen", "content", "web", "connectable", "user", "messaging"];
 
 /// Names to try as permissions, beyond those of the namespaces.
 const PERMISSION_CANDIDATES: &str = "accessibilityFeatures.modify accessibilityFeatures.read activeTab background \
@@ -59,9 +59,13 @@ pub fn record(chromium: &Path, schemas: &Schemas) -> Result<Survey> {
     let requested: Vec<_> = candidates.iter().filter(|name| !NEED_ARGUMENTS.contains(name)).collect();
     manifest.insert("permissions".into(), json!(requested));
     manifest.insert("content_scripts".into(), json!([{ "matches": ["http://content.test/*"], "js": ["content.js"] }]));
+    manifest.insert("host_permissions".into(), json!(["http://content.test/*"]));
     let visit_the_rest = format!(
         "surveyPermissions({});
         chrome.offscreen.createDocument({{ url: 'offscreen.html', reasons: ['BLOBS'], justification: 'survey' }});
+        await chrome.userScripts.configureWorld({{ worldId: 'messaging', messaging: true }});
+        const inWorld = (id) => ({{ id, worldId: id, matches: ['http://content.test/*'], js: [{{ file: `${{id}}.js` }}] }});
+        await chrome.userScripts.register(['user', 'messaging'].map(inWorld));
         for (const host of ['content', 'web', 'connectable']) chrome.tabs.create({{ url: `http://${{host}}.test/` }});",
         json!(candidates)
     );
@@ -135,12 +139,12 @@ impl Run {
         manifest.insert("background".into(), json!({ "service_worker": "worker.js" }));
         fs::write(folder.join("manifest.json"), Value::Object(manifest).to_string())?;
         let script = |context: &str| format!("{SCRIPT}\nsurvey('{name}', '{context}');\n");
-        for context in ["page", "offscreen", "content"] {
+        for context in ["page", "offscreen", "content", "user", "messaging"] {
             fs::write(folder.join(format!("{context}.js")), script(context))?;
             fs::write(folder.join(format!("{context}.html")), format!("<script src={context}.js></script>"))?;
         }
         let open = "chrome.tabs.create({ url: 'page.html', active: false });";
-        let worker = format!("chrome.runtime.onInstalled.addListener(() => {{ {open} {on_installed} }});");
+        let worker = format!("chrome.runtime.onInstalled.addListener(async () => {{ {open} {on_installed} }});");
         fs::write(folder.join("worker.js"), script("worker") + &worker)?;
         self.extensions.push(folder.display().to_string());
         self.expected.extend(["worker", "page"].map(|context| format!("{name}/{context}")));

@@ -57,6 +57,12 @@ struct Tree {
     created: Id,
 }
 
+impl Browser {
+    pub(crate) fn is_bookmarked(&self, url: &Url) -> bool {
+        self.peek::<Tree>().is_some_and(|tree| tree.nodes.values().any(|node| node.url.as_ref() == Some(url)))
+    }
+}
+
 fn tree(browser: &mut Browser) -> &mut Tree {
     let added = browser.settings.epoch_millis.floor();
     let tree = browser.state::<Tree>();

@@ -17,6 +17,7 @@ mod commands;
 mod content_settings;
 mod context_menus;
 mod cookies;
+mod declarative_content;
 mod downloads;
 mod extension;
 mod history;
@@ -58,6 +59,7 @@ pub use messaging::PendingMessage;
 pub(crate) use messaging::{BROKEN_PROMISE, NO_RECEIVER};
 pub(crate) use net_request::{Decision, Match, RequestPolicy};
 pub use offscreen::{NO_OFFSCREEN_DOCUMENT, OFFSCREEN_DOCUMENT_EXISTS};
+pub use scripting::user_scripts::WorldRules;
 pub use scripting::{Frame, StyleOrigin, StyleSheet, Target, TargetError};
 pub use storage::InitialStorage;
 pub use system::PROCESSORS;
@@ -85,6 +87,7 @@ const NAMESPACES: &[&Namespace] = &[
     &content_settings::NAMESPACE,
     &context_menus::NAMESPACE,
     &cookies::NAMESPACE,
+    &declarative_content::NAMESPACE,
     &downloads::NAMESPACE,
     &extension::NAMESPACE,
     &history::NAMESPACE,
@@ -102,6 +105,7 @@ const NAMESPACES: &[&Namespace] = &[
     &reading_list::NAMESPACE,
     &runtime::NAMESPACE,
     &scripting::NAMESPACE,
+    &scripting::user_scripts::NAMESPACE,
     &search::NAMESPACE,
     &sessions::NAMESPACE,
     &settings::NAMESPACE,

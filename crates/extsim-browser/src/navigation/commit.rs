@@ -118,6 +118,7 @@ impl Browser {
         let document = self.document(id).expect("it was just added");
         if for_good && !is_error_page {
             source.content_scripts = self.content_scripts_for(document);
+            source.user_scripts = self.user_scripts_for(document);
             if self.is_own_page(document) {
                 self.contexts.push(Context::of_page(id, frame.place));
             }

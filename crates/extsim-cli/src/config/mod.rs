@@ -16,13 +16,15 @@ use std::path::{Path, PathBuf};
 const FILE_NAME: &str = "extsim.json";
 
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Config {
     #[serde(alias = "site")]
     pub sites: BTreeMap<Origin, PathBuf>,
     pub open: Vec<PageUrl>,
     pub popup: bool,
     pub packed: bool,
+    pub allow_user_scripts: bool,
+    pub test_api: bool,
     #[serde(rename = "for")]
     pub length: Option<Length>,
     pub seed: u64,

@@ -29,6 +29,11 @@ impl Selectors {
             _ => DomError::new("SyntaxError", format!("'{text}' is not a valid selector.")),
         })
     }
+
+    /// Whether none of them has a combinator.
+    pub fn are_compound(&self) -> bool {
+        !self.0.slice().iter().flat_map(|it| it.iter_raw_match_order()).any(|part| part.is_combinator())
+    }
 }
 
 impl Dom {

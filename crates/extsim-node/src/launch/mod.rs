@@ -2,6 +2,7 @@
 
 mod intercept;
 mod query;
+mod shake;
 
 use crate::wire::{Failure, parse, reply};
 use extsim::driver::{Call, Driver, DriverError, LaunchOptions, Progress, Span};
@@ -28,10 +29,15 @@ impl LaunchedBrowser {
     }
 
     #[napi(catch_unwind)]
-    pub fn open(&mut self, options: String) -> String {
+    pub fn open(&mut self, options: String, shaker: Option<&mut shake::Shaker>) -> String {
         reply(|| {
             let options = read_options(&options)?;
-            self.driver = Some(options.open().map_err(failure)?);
+            let driver = options.open_with(|options| {
+                if let Some(trial) = shaker.and_then(|shaker| shaker.trial.take()) {
+                    (options.seed, options.choices) = (trial.seed.into(), trial.choices);
+                }
+            });
+            self.driver = Some(driver.map_err(failure)?);
             self.path = options.extension;
             Ok(())
         })

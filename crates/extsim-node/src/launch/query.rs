@@ -28,6 +28,7 @@ pub enum Query {
     Storage {
         area: String,
     },
+    Story,
     Tabs,
     TakeErrors,
     /// From this entry on.
@@ -42,6 +43,7 @@ pub enum Query {
 
 impl Query {
     pub fn answer(self, driver: &mut Driver, path: &Path) -> Result<Value, DriverError> {
+        driver.catch_up();
         let simulation = driver.simulation();
         Ok(match self {
             Query::Action { tab } => json!(simulation.action(tab)?),
@@ -57,6 +59,7 @@ impl Query {
             Query::Pages => json!(simulation.pages()),
             Query::PossibleActions => json!(simulation.possible_actions()),
             Query::Storage { area } => simulation.storage(&area)?.into(),
+            Query::Story => driver.story().into(),
             Query::Tabs => {
                 simulation.tabs().iter().map(|tab| json!({ "id": tab.id, "isActive": tab.is_active })).collect()
             }

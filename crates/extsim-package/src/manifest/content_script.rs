@@ -31,6 +31,15 @@ pub enum World {
     /// The isolated world of an extension that has been unloaded this many times. Its orphans keep the earlier ones.
     #[serde(skip)]
     Renewed(u32),
+    /// A world of `chrome.userScripts`, by a digest of its ID.
+    #[serde(skip)]
+    OfUserScripts(u64),
+}
+
+impl World {
+    pub fn is_for_user_scripts(self) -> bool {
+        matches!(self, World::UserScript | World::OfUserScripts(_))
+    }
 }
 
 /// Scripts and style sheets, and the documents that get them. To register one at run time, fill in the default.
@@ -54,12 +63,17 @@ pub struct ContentScript {
 impl ContentScript {
     /// Whether a document at `url` passes the patterns and the globs.
     pub fn matches(&self, url: &Url) -> bool {
-        let any_pattern = |patterns: &[MatchPattern]| patterns.iter().any(|pattern| pattern.matches(url));
-        let any_glob = |globs: &[String]| globs.iter().any(|glob| glob_matches(glob, url.as_str(), true));
-        any_pattern(&self.matches)
-            && !any_pattern(&self.exclude_matches)
-            && (self.include_globs.is_empty() || any_glob(&self.include_globs))
-            && !any_glob(&self.exclude_globs)
+        let passes_globs = self.include_globs.is_empty() || any_glob(&self.include_globs, url);
+        any_pattern(&self.matches, url) && passes_globs && !self.excludes(url)
+    }
+
+    /// For a user script, a glob is an alternative to the patterns and does not narrow them.
+    pub fn matches_as_user_script(&self, url: &Url) -> bool {
+        (any_pattern(&self.matches, url) || any_glob(&self.include_globs, url)) && !self.excludes(url)
+    }
+
+    fn excludes(&self, url: &Url) -> bool {
+        any_pattern(&self.exclude_matches, url) || any_glob(&self.exclude_globs, url)
     }
 
     /// `None` for an entry that Chromium ignores.
@@ -105,6 +119,14 @@ impl ContentScript {
         }
         is_loadable.then_some(script)
     }
+}
+
+fn any_pattern(patterns: &[MatchPattern], url: &Url) -> bool {
+    patterns.iter().any(|pattern| pattern.matches(url))
+}
+
+fn any_glob(globs: &[String], url: &Url) -> bool {
+    globs.iter().any(|glob| glob_matches(glob, url.as_str(), true))
 }
 
 /// Chromium ignores a whole entry for one file that it will not load. Source code and a path that leaves the

@@ -52,6 +52,18 @@ impl Gesture {
         if let (Upstream::Call { id, .. }, Held::ByListener) = (message, self.held.get()) {
             self.calls.borrow_mut().insert(*id);
         }
-        message.heeds_gesture() && (self.held.get() != Held::No || is_active(ctx))
+        message.heeds_gesture() && self.is_held(ctx)
+    }
+
+    pub fn is_held(&self, ctx: &Ctx<'_>) -> bool {
+        self.held.get() != Held::No || is_active(ctx)
+    }
+
+    /// Does `work` as a listener that has a gesture.
+    pub fn during<T>(&self, work: impl FnOnce() -> T) -> T {
+        let before = self.held.replace(Held::ByListener);
+        let outcome = work();
+        self.held.set(before);
+        outcome
     }
 }

@@ -19,6 +19,7 @@ pub(super) type Hook = for<'js> fn(&Ctx<'js>, &'static Function, Call<Guest<'js>
 #[rustfmt::skip]
 const HOOKS: &[(&str, Hook)] = &[
     ("contextMenus.create", create_menu_item),
+    ("declarativeContent.onPageChanged.addRules", super::declarative::add_rules),
     ("extension.getViews", get_views),
     ("runtime.connect", messaging::connect),
     ("runtime.connectNative", messaging::connect),
@@ -30,13 +31,15 @@ const HOOKS: &[(&str, Hook)] = &[
     ("tts.speak", super::speech::speak),
 ];
 
+pub(super) const SHADOW_ROOT: &str = "dom.openOrClosedShadowRoot";
+
 pub(super) fn find(name: &str) -> Option<Hook> {
     HOOKS.iter().find(|(hooked, _)| *hooked == name).map(|(_, hook)| *hook)
 }
 
 /// An element is not checked like other arguments, which would copy all that scripts have hung on it.
 pub(super) fn answer_from_dom<'js>(call: &extsim_realm::Call<'js>, name: &str) -> Option<Result<Value<'js>>> {
-    let [element] = call.args().first_chunk().filter(|_| name == "dom.openOrClosedShadowRoot")?;
+    let [element] = call.args().first_chunk().filter(|_| name == SHADOW_ROOT)?;
     let element = Instance::of(element).filter(|it| it.is(&HTML_ELEMENT)).and_then(|_| node_of(element))?;
     let root = Agent::of(call.ctx()).dom().shadow_root(element);
     Some(root.output(call.ctx()))

@@ -5,6 +5,7 @@
 //! more are listed in `hooks.rs`.
 
 mod calls;
+mod declarative;
 mod events;
 mod gesture;
 mod hooks;
@@ -14,6 +15,7 @@ mod omnibox;
 mod provenance;
 mod speech;
 mod suggestions;
+pub(crate) mod test_api;
 pub(crate) mod value;
 
 use std::cell::{Cell, RefCell};
@@ -23,7 +25,7 @@ use std::sync::Arc;
 
 use extsim_browser::api::{ON_DETERMINING_FILENAME, ON_SPEECH_EVENT};
 use extsim_browser::protocol::{ApiError, Downstream, Role, Upstream};
-use extsim_browser::{CallId, Grants};
+use extsim_browser::{Browser, CallId, ContextId, Grants};
 use extsim_package::Extension;
 use extsim_realm::{Attributes, ErrorKind, Kept, define, set_state, throw, try_state};
 pub use extsim_schema::ContextKind;
@@ -47,16 +49,27 @@ pub trait Link {
     fn intercepts(&self, _name: &str) -> bool {
         false
     }
+    /// Whether there is a `chrome.test`.
+    fn has_test_api(&self) -> bool {
+        false
+    }
 }
 
-/// The kind of context that a role is. `is_connectable` says whether `externally_connectable` lists its page.
-pub fn context_kind(role: Role, is_connectable: bool) -> ContextKind {
-    match role {
+/// Whether a function, named without `chrome.`, has behaviour in the browser or in these bindings.
+pub fn simulates_function(name: &str) -> bool {
+    extsim_browser::api::simulates_function(name) || hooks::find(name).is_some() || name == hooks::SHADOW_ROOT
+}
+
+pub fn context_kind(browser: &Browser, context: ContextId) -> ContextKind {
+    if let Some(rules) = browser.user_script_rules(context.world) {
+        return if rules.has_messaging { ContextKind::MessagingUserScript } else { ContextKind::UserScript };
+    }
+    match browser.role(context) {
         Role::Worker => ContextKind::ServiceWorker,
         Role::ExtensionPage => ContextKind::ExtensionPage,
         Role::Offscreen => ContextKind::Offscreen,
         Role::ContentScript => ContextKind::ContentScript,
-        Role::WebPage if is_connectable => ContextKind::ConnectablePage,
+        Role::WebPage if browser.is_connectable(context) => ContextKind::ConnectablePage,
         Role::WebPage => ContextKind::WebPage,
     }
 }

@@ -7,7 +7,7 @@ use extsim_schema::{Constructor, Function, GuestValue, Kind, Member};
 use rquickjs::{Ctx, IntoJs, Object, Result, Value};
 
 use super::value::{Guest, guests, refuse, to_js};
-use super::{Bindings, calls, events};
+use super::{Bindings, calls, declarative, events, test_api};
 use crate::unsupported;
 
 /// Marks the objects whose methods check `this`. Scripts never see its prototype.
@@ -19,6 +19,9 @@ pub(super) fn expose_globals(ctx: &Ctx<'_>, has_browser: bool) -> Result<()> {
         define_lazy(&ctx.globals(), name, Attributes::PLAIN, move |ctx| {
             let global = Object::new(ctx.clone())?;
             expose_namespaces(&global, name, |_| true)?;
+            if has_browser && Bindings::of(ctx)?.link.has_test_api() {
+                define_lazy(&global, "test", Attributes::PLAIN, move |ctx| test_api::namespace(ctx, name))?;
+            }
             Bindings::of(ctx)?.globals.borrow_mut().push((name, Kept::new(ctx, global.clone())));
             Ok(global.into_value())
         })?;
@@ -131,9 +134,9 @@ fn construct<'js>(call: &Call<'js>, path: &str, constructor: &Constructor) -> Re
         }
     }
     define(&instance, "instanceType", path.into_js(ctx)?, Attributes::PLAIN)?;
-    let instance = Guest(instance.into_value());
-    constructor.check(&args, &instance).map_err(|refusal| refuse(ctx, refusal))?;
-    Ok(instance.0)
+    constructor.check(&args, &Guest(instance.clone().into_value())).map_err(|refusal| refuse(ctx, refusal))?;
+    declarative::check_selectors(&instance)?;
+    Ok(instance.into_value())
 }
 
 fn variable<'js>(ctx: &Ctx<'js>, path: &str) -> Result<Value<'js>> {

@@ -41,7 +41,8 @@ impl Class {
         complete_namespace(&prototype, &format!("{label}.prototype"))?;
         if self.name != "Locale" {
             let supported = closure(ctx, "supportedLocalesOf", 1, move |call| {
-                call.returns(arguments::service(call, 0, &format!("{label}.supportedLocalesOf"), supported_locales)?)
+                let (locales, owner) = (arguments::locales(call, 0)?, format!("{label}.supportedLocalesOf"));
+                call.returns(arguments::with_options(call, 1, &owner, |options| supported_locales(&locales, options))?)
             })?;
             define(&class, "supportedLocalesOf", supported.into_value(), Attributes::HIDDEN)?;
         }

@@ -8,6 +8,12 @@ use std::collections::BTreeSet;
 type Found = Result<Vec<NodeId>, InputError>;
 
 impl Page {
+    /// Whether an element that matches is displayed.
+    pub fn displays(&self, selector: &str) -> bool {
+        let dom = self.agent().dom();
+        Selectors::parse(selector).is_ok_and(|it| dom.query(self.document(), &it).any(|element| dom.is_shown(element)))
+    }
+
     /// The elements that a locator finds now, in the order of their tree.
     pub fn locate(&self, locator: &Locator) -> Result<Vec<PageElement>, InputError> {
         let (mut page, mut nodes) = (self.clone(), vec![self.document()]);

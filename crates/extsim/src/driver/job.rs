@@ -46,6 +46,10 @@ pub(super) struct Job {
     deadline: Option<Time>,
     attempt: Try,
     outcome: Option<Result<Value>>,
+    /// Whether its first attempt comes before the last call's effects have arrived.
+    pub begins_in_haste: bool,
+    /// Whether it ends before its own have.
+    pub ends_in_haste: bool,
 }
 
 impl Job {
@@ -54,7 +58,8 @@ impl Job {
         timeout: Duration,
         attempt: impl FnMut(&mut Simulation) -> Result<Attempt> + 'static,
     ) -> Job {
-        Job { awaited: awaited.into(), timeout, deadline: None, attempt: Box::new(attempt), outcome: None }
+        let (awaited, attempt) = (awaited.into(), Box::new(attempt));
+        Job { awaited, timeout, deadline: None, attempt, outcome: None, begins_in_haste: false, ends_in_haste: false }
     }
 
     /// Only lets the simulation come to rest.
@@ -66,8 +71,11 @@ impl Job {
     pub fn run(&mut self, simulation: &mut Simulation) -> Result<Progress> {
         let deadline = *self.deadline.get_or_insert(simulation.now() + self.timeout);
         loop {
-            simulation.settle();
-            if simulation.is_waiting_for_handler() {
+            let is_hasty = std::mem::take(&mut self.begins_in_haste) || self.ends_in_haste && self.outcome.is_some();
+            if !is_hasty {
+                simulation.settle();
+            }
+            if !is_hasty && simulation.is_waiting_for_handler() {
                 return Ok(Progress::WaitingForHandler);
             }
             if let Some(outcome) = self.outcome.take() {
@@ -76,6 +84,7 @@ impl Job {
             self.outcome = match (self.attempt)(simulation) {
                 Ok(Attempt::Done(value)) => Some(Ok(value)),
                 Err(error) => Some(Err(error)),
+                Ok(_) if is_hasty => None,
                 Ok(_) if simulation.step(deadline.max(simulation.now())) && simulation.now() <= deadline => None,
                 Ok(_) if simulation.is_waiting_for_handler() => None,
                 Ok(last) => {
@@ -95,7 +104,7 @@ impl Job {
 impl Simulation {
     /// Runs all that is ready now. On a schedule where hops take time, it also waits for those in flight, so that a
     /// call ends in the same state as on the calm one.
-    fn settle(&mut self) {
+    pub(super) fn settle(&mut self) {
         let limit = self.now() + MAX_SETTLING_TIME;
         while self.now() <= limit {
             let last_hop = self.hub.scheduler.borrow().last_slow_hop();

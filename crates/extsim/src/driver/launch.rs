@@ -27,6 +27,7 @@ pub struct LaunchOptions {
     pub storage: InitialStorage,
     pub cookies: Vec<InitialCookie>,
     pub packed: bool,
+    pub allow_user_scripts: bool,
     /// The date at the start, in milliseconds since 1970.
     pub start_time: Option<f64>,
     /// The browser's language, such as `pt-BR`.
@@ -76,6 +77,7 @@ impl LaunchOptions {
             None => Choices::calm(),
         };
         options.cookies.clone_from(&self.cookies);
+        options.allow_user_scripts = self.allow_user_scripts;
         options.coverage = self.coverage.as_ref().map(|_| crate::Coverage::default());
         options.start_time = self.start_time.unwrap_or(options.start_time);
         options.time_zone = self.timezone_id.as_deref().map(str::parse).transpose().map_err(DriverError::Invalid)?;

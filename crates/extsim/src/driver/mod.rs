@@ -32,6 +32,7 @@ mod evaluate;
 mod job;
 mod launch;
 mod navigation;
+mod pacing;
 mod pages;
 mod state;
 mod steps;
@@ -45,10 +46,12 @@ pub use extsim_browser::ActionState;
 pub use extsim_web::{Control, ControlKind, ElementState, InputError, Locator, RoleQuery, TextMatch};
 pub use job::Progress;
 pub use launch::LaunchOptions;
+pub(crate) use pacing::WORKER_PATIENCE;
 pub use pages::{ElementAction, PageId};
 
-use crate::{Entry, Event, Extension, Options, Simulation};
+use crate::{Decision, Entry, Event, Extension, Options, Simulation};
 use job::Job;
+use pacing::Told;
 use serde::de::DeserializeOwned;
 use std::cell::{Ref, RefCell};
 use std::rc::Rc;
@@ -66,7 +69,11 @@ pub struct Driver {
     job: Option<Job>,
     /// Where the coverage is added when the browser closes.
     coverage_folder: Option<std::path::PathBuf>,
-    step_count: usize,
+    /// The call that begins once the job is done.
+    queued: Option<(Call, Duration)>,
+    /// Whether the effects of the last input may still be on their way.
+    is_hurried: bool,
+    steps: Vec<Told>,
     /// How much virtual time a call may wait, unless it says otherwise. It is 30 s at first.
     pub timeout: Duration,
     /// What may be used though it is not simulated, by the names in [`Event::Unsupported`].
@@ -98,7 +105,9 @@ impl Driver {
             taken: 0,
             job: None,
             coverage_folder: None,
-            step_count: 0,
+            queued: None,
+            is_hurried: false,
+            steps: Vec::new(),
             timeout,
             allowed_unsupported: Vec::new(),
         }
@@ -110,6 +119,7 @@ impl Driver {
 
     /// What a change here starts runs with the next call, which may be [`Call::Settle`].
     pub fn simulation_mut(&mut self) -> &mut Simulation {
+        self.catch_up();
         &mut self.simulation
     }
 
@@ -123,12 +133,27 @@ impl Driver {
 
     /// Begins a call, and takes it as far as it can go. It replaces any call that is waiting for a handler.
     pub fn start(&mut self, call: Call, timeout: Option<Duration>) -> Result<Progress> {
-        self.job = None;
-        if let Some(text) = call.as_step() {
-            self.step_count += 1;
-            self.simulation.hub.log(&"test".into(), Event::Step { number: self.step_count, text });
+        let timeout = timeout.unwrap_or(self.timeout);
+        (self.job, self.queued) = (self.prelude_to(&call), None);
+        if self.job.is_none() {
+            return self.begin(call, timeout);
         }
-        self.job = Some(call.begin(&mut self.simulation, timeout.unwrap_or(self.timeout))?);
+        self.queued = Some((call, timeout));
+        self.resume()
+    }
+
+    fn begin(&mut self, call: Call, timeout: Duration) -> Result<Progress> {
+        if let Some(text) = call.as_step() {
+            let text = if self.is_hurried { format!("at once, {text}") } else { text };
+            let departures = self.simulation.hub.scheduler.borrow().choices().departures().len();
+            self.steps.push(Told { text: text.clone(), departures });
+            self.simulation.hub.log(&"test".into(), Event::Step { number: self.steps.len(), text });
+        }
+        let is_input = call.is_input();
+        let mut job = call.begin(&mut self.simulation, timeout)?;
+        job.ends_in_haste = is_input && self.choose(Decision::Haste);
+        job.begins_in_haste = std::mem::replace(&mut self.is_hurried, job.ends_in_haste) || job.ends_in_haste;
+        self.job = Some(job);
         self.resume()
     }
 
@@ -137,7 +162,10 @@ impl Driver {
         let mut job = self.job.take().ok_or_else(|| DriverError::invalid("no call is waiting for a handler"))?;
         let progress = job.run(&mut self.simulation)?;
         self.job = (progress == Progress::WaitingForHandler).then_some(job);
-        Ok(progress)
+        match self.queued.take_if(|_| self.job.is_none()) {
+            Some((call, timeout)) => self.begin(call, timeout),
+            None => Ok(progress),
+        }
     }
 
     /// All that has happened, with the API calls, events and requests.
@@ -158,7 +186,8 @@ impl Driver {
     }
 
     /// Ends the simulation. Fails if an error was not taken, or if something was used that is not simulated.
-    pub fn close(self) -> Result {
+    pub fn close(mut self) -> Result {
+        self.catch_up();
         if let Some((coverage, folder)) = self.simulation.hub.coverage.as_ref().zip(self.coverage_folder.as_ref()) {
             let refuse =
                 |error| DriverError::Invalid(format!("cannot write coverage to {}: {error}", folder.display()));

@@ -131,7 +131,7 @@ impl Simulation {
         found.pop().ok_or_else(|| DriverError::NotFound(locator.clone()))
     }
 
-    pub(super) fn document(&self, id: &PageId) -> Result<(Owner, Page), DriverError> {
+    pub(crate) fn document(&self, id: &PageId) -> Result<(Owner, Page), DriverError> {
         let frame = self.frame_of(id);
         let found = self.documents().into_iter().find(|(_, page)| Some(page.frame().id()) == frame);
         found.ok_or_else(|| DriverError::PageClosed(id.clone()))

@@ -18,6 +18,7 @@ impl Simulation {
 
     /// The toolbar button as it looks on a tab, by default the active one.
     pub fn action(&self, tab: Option<TabId>) -> Result<ActionState> {
+        self.look_for_watched_elements();
         match tab {
             Some(TabId(id)) if !self.is_open(&PageId::Tab(id)) => Err(DriverError::PageClosed(PageId::Tab(id))),
             _ => Ok(self.hub.browser.borrow().action_state(tab)),

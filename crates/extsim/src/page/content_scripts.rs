@@ -6,7 +6,7 @@ use crate::context::Context;
 use crate::simulation::Runner;
 use extsim_browser::InjectionId;
 use extsim_browser::api::StyleSheet;
-use extsim_browser::protocol::{DocumentReport, InjectedCode, Upstream};
+use extsim_browser::protocol::{DocumentReport, Script, Upstream};
 use extsim_package::{RunAt, World};
 use extsim_web::Host;
 use extsim_web::chrome::Link;
@@ -18,10 +18,14 @@ impl PageRunner {
         if moment == RunAt::DocumentStart {
             self.read_declared_sheets();
         }
-        let due: Vec<_> = self.content_scripts.borrow_mut().extract_if(.., |script| script.run_at == moment).collect();
-        for script in due.iter().filter(|script| !script.js.is_empty()) {
-            let Some((context, guest)) = self.world(script.world) else { return };
-            for (url, source) in self.read_files(&context, &script.js) {
+        let mut due = Vec::<(World, Vec<Script>)>::new();
+        for script in self.content_scripts.borrow_mut().extract_if(.., |script| script.run_at == moment) {
+            due.push((script.world, script.js.into_iter().map(Script::File).collect()));
+        }
+        due.extend(self.user_scripts.borrow_mut().extract_if(.., |it| it.run_at == moment).map(|it| (it.world, it.scripts)));
+        for (world, scripts) in due.into_iter().filter(|(_, scripts)| !scripts.is_empty()) {
+            let Some((context, guest)) = self.world(world) else { return };
+            for (url, source) in self.read(&context, scripts) {
                 guest.run_script(&url, &source);
             }
         }
@@ -30,10 +34,11 @@ impl PageRunner {
     /// Cuts the running content scripts off from the extension, and drops those that have yet to run.
     pub(super) fn orphan_content_scripts(&self) {
         self.content_scripts.take();
+        self.user_scripts.take();
         self.waiting_for_idle.take();
-        for guest in
-            [self.present(World::Isolated), World::UserScript].into_iter().filter_map(|it| self.page.existing_world(it))
-        {
+        let mut worlds: Vec<_> = self.contexts.borrow().keys().copied().collect();
+        worlds.retain(|world| world.is_for_user_scripts() || *world == self.present(World::Isolated));
+        for guest in worlds.into_iter().filter_map(|world| self.page.existing_world(world)) {
             guest.run(extsim_web::chrome::invalidate);
         }
         self.unloads.update(|count| count + 1);
@@ -56,27 +61,24 @@ impl PageRunner {
         self.page.set_injected_sheets(&[&self.declared_sheets.borrow()[..], inserted].concat());
     }
 
-    pub(super) fn inject(&self, world: World, id: InjectionId, code: InjectedCode) {
+    pub(super) fn inject(&self, world: World, id: InjectionId, scripts: Vec<Script>) {
         let Some((context, guest)) = self.world(world) else { return };
-        let scripts = match code {
-            InjectedCode::Files(paths) => self.read_files(&context, &paths),
-            InjectedCode::Expression(source) => {
-                let source = Arc::from(source);
-                vec![(self.hub.sources.name_injected(&self.hub.extension(), &source), source)]
-            }
-        };
+        let scripts = self.read(&context, scripts);
         guest.inject(&scripts, move |result| context.send(Upstream::Document(DocumentReport::Injected(id, result))));
     }
 
     /// The browser reads content scripts itself, so they need not be accessible to the page.
-    fn read_files(&self, context: &Context, paths: &[String]) -> Vec<(Url, Arc<str>)> {
-        let read = |path: &String| {
-            let url = self.hub.extension().url(path);
-            let text = self.hub.extension().files().text(path);
-            let text = text.map_err(|error| context.log(Event::Warning { message: error.to_string() })).ok()?;
-            let text = self.hub.admit_script(&url, text);
-            Some((url, text))
+    fn read(&self, context: &Context, scripts: Vec<Script>) -> Vec<(Url, Arc<str>)> {
+        let extension = self.hub.extension();
+        let read = |script| match script {
+            Script::Text(text) => Some((self.hub.sources.name_injected(&extension, &text), text)),
+            Script::File(path) => {
+                let (url, text) = (extension.url(&path), extension.files().text(&path));
+                let text = text.map_err(|error| context.log(Event::Warning { message: error.to_string() })).ok()?;
+                let text = self.hub.admit_script(&url, text);
+                Some((url, text))
+            }
         };
-        paths.iter().filter_map(read).collect()
+        scripts.into_iter().filter_map(read).collect()
     }
 }

@@ -14,7 +14,7 @@ use crate::hub::Hub;
 use crate::simulation::Runner;
 use extsim_browser::frames::Replaced;
 use extsim_browser::protocol::Role;
-use extsim_browser::protocol::{DocumentReport, DocumentSource, Downstream, InjectedCode};
+use extsim_browser::protocol::{DocumentReport, DocumentSource, Downstream, Script, UserScript};
 use extsim_browser::{ContextId, InjectionId, Owner};
 use extsim_package::{ContentScript, RunAt, World};
 use extsim_web::{Embedder, Frame, Guest, GuestTask, Page};
@@ -32,7 +32,8 @@ pub struct PageRunner {
     /// How many times the extension has been unloaded, as far as this document has heard.
     unloads: Cell<u32>,
     content_scripts: RefCell<Vec<ContentScript>>,
-    waiting_for_idle: RefCell<Vec<(World, InjectionId, InjectedCode)>>,
+    user_scripts: RefCell<Vec<UserScript>>,
+    waiting_for_idle: RefCell<Vec<(World, InjectionId, Vec<Script>)>>,
     /// The CSS of its content scripts.
     declared_sheets: RefCell<Vec<extsim_browser::api::StyleSheet>>,
     reported_title: RefCell<String>,
@@ -68,6 +69,7 @@ impl PageRunner {
             stage: Cell::new(Stage::Parsing),
             unloads,
             content_scripts: RefCell::new(source.content_scripts),
+            user_scripts: RefCell::new(source.user_scripts),
             waiting_for_idle: RefCell::default(),
             declared_sheets: RefCell::default(),
             reported_title: RefCell::default(),
@@ -103,9 +105,9 @@ impl Runner for PageRunner {
         match message {
             Downstream::StyleSheets(inserted) => self.apply_sheets(&inserted),
             Downstream::Inject(id, injection) if injection.is_immediate || self.stage.get() == Stage::Idle => {
-                self.inject(world, id, injection.code);
+                self.inject(world, id, injection.scripts);
             }
-            Downstream::Inject(id, injection) => self.waiting_for_idle.borrow_mut().push((world, id, injection.code)),
+            Downstream::Inject(id, injection) => self.waiting_for_idle.borrow_mut().push((world, id, injection.scripts)),
             Downstream::Web(extsim_browser::web::Notice::Storage(change)) => self.page.fire_storage(change),
             Downstream::Web(extsim_browser::web::Notice::Online(is_online)) => self.page.fire_connection(is_online),
             Downstream::Orphan => self.orphan_content_scripts(),

@@ -10,6 +10,8 @@ pub fn describe_departure(Departure { key, answer }: &Departure) -> String {
     match key.decision {
         Decision::Rank => format!("{subject} is overtaken"),
         Decision::Latency => format!("{subject} takes {delay}"),
+        Decision::Haste => "the user does not wait for the input's effects".into(),
+        Decision::Pause => "the user takes a break, in which the worker stops".into(),
         Decision::Fault if key.operation == FETCH => format!("a request by {} fails", with_article(&key.lane)),
         _ => format!("\"{}\" from {} finds the storage full", key.operation, with_article(&key.lane)),
     }

@@ -45,6 +45,8 @@ pub struct Turbulence {
     is_slow: BTreeMap<String, bool>,
     network_failures: f64,
     disk_failures: f64,
+    haste: f64,
+    pauses: f64,
 }
 
 impl Turbulence {
@@ -67,7 +69,8 @@ impl Turbulence {
         let (hops, loads) = if kinds.has(Kind::Latency) { delays } else { (Delays::None, Delays::None) };
         let mut rate = |kind| if kinds.has(kind) { random.one_of([0.0, 0.0, 0.15, 0.5]) } else { 0.0 };
         let (network_failures, disk_failures) = (rate(Kind::Network), rate(Kind::FullDisk));
-        Turbulence { random, order, hops, loads, is_slow: BTreeMap::new(), network_failures, disk_failures }
+        let (haste, pauses) = (2.0 * rate(Kind::Hurry), rate(Kind::IdleStop));
+        Turbulence { random, order, hops, loads, is_slow: BTreeMap::new(), network_failures, disk_failures, haste, pauses }
     }
 
     fn rank(&mut self, lane: &str) -> u64 {
@@ -110,6 +113,8 @@ impl Strategy for Turbulence {
             Decision::Latency => self.latency(question),
             Decision::Fault if question.operation == FETCH => self.random.chance(self.network_failures).into(),
             Decision::Fault => self.random.chance(self.disk_failures).into(),
+            Decision::Haste => self.random.chance(self.haste).into(),
+            Decision::Pause => self.random.chance(self.pauses).into(),
             _ => 0,
         }
     }

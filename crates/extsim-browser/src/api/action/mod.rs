@@ -70,7 +70,13 @@ impl Browser {
     /// The active tab, if the user can use the action on it.
     fn tab_with_enabled_action(&self) -> Result<TabId, Refusal> {
         self.extension.manifest().action.as_ref().ok_or(Refusal::NoAction)?;
-        Some(self.active_tab()?).filter(|tab| value(self, Some(*tab), Enabled) != false).ok_or(Refusal::ActionDisabled)
+        Some(self.active_tab()?).filter(|tab| self.is_action_usable(*tab)).ok_or(Refusal::ActionDisabled)
+    }
+
+    /// A rule counts for less than the tab's own setting. The API's answers leave rules out.
+    fn is_action_usable(&self, tab: TabId) -> bool {
+        let is_set = self.peek::<Action>().and_then(|it| it.0.get(&Some(tab))).is_some_and(|it| it.contains_key(&Enabled));
+        value(self, Some(tab), Enabled) != false || !is_set && self.has_rule_that_shows_action(tab)
     }
 }
 
@@ -236,7 +242,8 @@ pub struct ActionState {
 impl Browser {
     /// On the active tab, if none is given.
     pub fn action_state(&self, tab: Option<TabId>) -> ActionState {
-        let get = |property| value(self, tab.or(self.active_tab().ok()), property);
+        let tab = tab.or(self.active_tab().ok());
+        let get = |property| value(self, tab, property);
         let text = |property| String::deserialize(get(property)).unwrap_or_default();
         let color = |property| <[u8; 4]>::deserialize(get(property)).unwrap_or_default();
         ActionState {
@@ -245,7 +252,7 @@ impl Browser {
             badge_text_color: color(BadgeTextColor),
             title: text(Title),
             popup: text(Popup),
-            enabled: get(Enabled) != false,
+            enabled: tab.map_or(get(Enabled) != false, |tab| self.is_action_usable(tab)),
         }
     }
 }

@@ -19,9 +19,7 @@ struct Opening(Option<PendingReply>);
 impl Browser {
     /// What the action shows on a window's active tab.
     fn popup_url(&self, window: WindowId) -> Option<Url> {
-        let tab = self.strip.windows[&window].active;
-        let url = Url::parse(value(self, tab, Property::Popup).as_str()?).ok();
-        url.filter(|_| value(self, tab, Property::Enabled) != false)
+        Url::parse(value(self, self.strip.windows[&window].active, Property::Popup).as_str()?).ok()
     }
 
     pub(crate) fn plan_popup(&self) -> Result<Plan, Refusal> {
@@ -49,7 +47,8 @@ pub(super) fn open(browser: &mut Browser, call: &Call) -> Reply {
             .filter(|_| browser.window_of_view(Place::Popup).is_none())
             .ok_or("Could not find an active browser window.")?,
     };
-    let url = browser.popup_url(window).ok_or("Extension does not have a popup on the active tab.")?;
+    let is_enabled = value(browser, browser.strip.windows[&window].active, Property::Enabled) != false;
+    let url = browser.popup_url(window).filter(|_| is_enabled).ok_or("Extension does not have a popup on the active tab.")?;
     if !browser.settings.policy.loads_pages {
         return Err(ApiError::Unsupported(format!("chrome.{}", call.name)));
     } else if browser.strip.focused != Some(window) {

@@ -95,7 +95,7 @@ fn part_from(browser: &mut Browser, owner: Owner) {
         browser.once_offered(id, move |browser| browser.close_channel(id, id.opener, error));
     }
     for id in received {
-        browser.leave_channel(id, owner, error);
+        browser.leave_channel(id, |receiver| receiver.owner == owner, error);
     }
 }
 
@@ -121,7 +121,7 @@ impl Browser {
             (_, None) => {}
             (Request::Accept, Some(channel)) => channel.was_accepted = true,
             (Request::WillAnswer, Some(channel)) => channel.answer_is_promised = true,
-            (Request::Leave, _) => self.leave_channel(id, from.owner, None),
+            (Request::Leave, _) => self.leave_channel(id, |receiver| receiver == from, None),
             (Request::Answer(answer), _) => self.answer_message(id, answer),
             (Request::Disconnect, _) => self.close_channel(id, from, None),
             (Request::Post(payload), Some(channel)) => {
@@ -180,9 +180,9 @@ impl Browser {
         self.notify(id.opener, id, Notice::Answer { function, result });
     }
 
-    fn leave_channel(&mut self, id: ChannelId, leaver: Owner, error: Option<&'static str>) {
+    fn leave_channel(&mut self, id: ChannelId, leaves: impl Fn(ContextId) -> bool, error: Option<&'static str>) {
         let Some(channel) = self.state::<Channels>().open.get_mut(&id) else { return };
-        channel.receivers.retain(|receiver| receiver.owner != leaver);
+        channel.receivers.retain(|receiver| !leaves(*receiver));
         if channel.receivers.is_empty() {
             let broken_promise = channel.answer_is_promised.then_some(BROKEN_PROMISE);
             let error = if channel.was_accepted { error.or(broken_promise) } else { Some(NO_RECEIVER) };

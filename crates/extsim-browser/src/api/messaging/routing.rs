@@ -27,6 +27,8 @@ impl Route {
             _ => {}
         }
         let event = match (&purpose, is_external) {
+            (Purpose::Message(_), _) if opener.world.is_for_user_scripts() => "runtime.onUserScriptMessage",
+            (Purpose::Port { .. }, _) if opener.world.is_for_user_scripts() => "runtime.onUserScriptConnect",
             (Purpose::Message(_), false) => "runtime.onMessage",
             (Purpose::Message(_), true) => "runtime.onMessageExternal",
             (Purpose::Port { .. }, false) => "runtime.onConnect",
@@ -59,11 +61,13 @@ impl Route {
             };
             return browser.open_contexts().filter(hears).map(|it| it.id).filter(|id| *id != opener).collect();
         }
-        let context = |document: &Document| {
-            let world = if browser.is_own_page(document) { World::Main } else { World::Isolated };
-            ContextId { owner: document.owner(), world }
+        let contexts = |document: &Document| {
+            let (owner, is_own) = (document.owner(), browser.is_own_page(document));
+            let of_user_scripts = browser.configured_worlds().filter(move |(_, rules)| rules.has_messaging && !is_own);
+            let worlds = [if is_own { World::Main } else { World::Isolated }].into_iter();
+            worlds.chain(of_user_scripts.map(|(world, _)| world)).map(move |world| ContextId { owner, world })
         };
-        browser.documents().filter(is_target).map(context).filter(|context| *context != opener).collect()
+        browser.documents().filter(is_target).flat_map(contexts).filter(|context| *context != opener).collect()
     }
 }
 

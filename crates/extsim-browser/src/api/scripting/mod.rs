@@ -6,13 +6,14 @@ mod injections;
 mod registry;
 mod styles;
 mod target;
+pub(super) mod user_scripts;
 
 pub use styles::{StyleOrigin, StyleSheet};
 pub use target::{Frame, Target, TargetError};
 
 use super::{Call, Handler, Namespace, Reply};
 use crate::Browser;
-use crate::protocol::{ApiError, InjectedCode, Injection};
+use crate::protocol::{ApiError, Injection, Script};
 use extsim_package::World;
 use extsim_schema::binary;
 use files::FileKind;
@@ -56,17 +57,17 @@ fn execute_script(browser: &mut Browser, call: &Call) -> Reply {
     if func.is_some() && function.is_some() {
         return Err("Both 'func' and 'function' were specified. Only 'func' should be used.".into());
     }
-    let code = match (func.or(function), files) {
-        (Some(source), None) => InjectedCode::Expression(call_of(&source, &args.unwrap_or_default())?),
+    let scripts = match (func.or(function), files) {
+        (Some(source), None) => vec![Script::Text(call_of(&source, &args.unwrap_or_default())?.into())],
         (None, Some(_)) if args.is_some() => return Err("'args' may not be used with file injections.".into()),
         (None, Some(files)) => {
             let paths = files::resolve(&files, FileKind::Script)?;
             paths.iter().try_for_each(|path| files::load(browser, path).map(drop))?;
-            InjectedCode::Files(paths)
+            paths.into_iter().map(Script::File).collect()
         }
         _ => return Err("Exactly one of 'func' and 'files' must be specified".into()),
     };
-    let injection = Injection { code, is_immediate: inject_immediately.unwrap_or(false) };
+    let injection = Injection { scripts, is_immediate: inject_immediately.unwrap_or(false) };
     injections::start(browser, call, target, Work::Script(world.unwrap_or_default(), injection))
 }
 

@@ -80,7 +80,7 @@ fn is_for(script: &ContentScript, document: &Document) -> bool {
 
 pub(super) fn register(browser: &mut Browser, call: &Call) -> Reply {
     let all: Vec<Fields> = call.parse(0)?;
-    check_ids(&all, |id| browser.state::<Registry>().0.contains_key(id))?;
+    check_ids(all.iter().map(|it| &it.id), |id| browser.state::<Registry>().0.contains_key(id))?;
     store(browser, all, |_, fields| match fields.matches {
         Some(_) => Ok(Registered { script: ContentScript::default(), is_persistent: true }),
         None => Err(format!("Script with ID '{}' must specify 'matches'.", fields.id)),
@@ -89,15 +89,21 @@ pub(super) fn register(browser: &mut Browser, call: &Call) -> Reply {
 
 pub(super) fn update(browser: &mut Browser, call: &Call) -> Reply {
     let all: Vec<Fields> = call.parse(0)?;
-    check_ids(&all, |_| false)?;
-    store(browser, all, |registry, Fields { id, .. }| {
-        let registered = registry.0.get(id).cloned();
-        registered.ok_or_else(|| format!("Script with ID '{id}' does not exist or is not fully registered"))
-    })
+    check_ids(all.iter().map(|it| &it.id), |_| false)?;
+    store(browser, all, |registry, Fields { id, .. }| registry.0.get(id).cloned().ok_or_else(|| not_registered(id)))
+}
+
+pub(super) fn not_registered(id: &str) -> String {
+    format!("Script with ID '{id}' does not exist or is not fully registered")
 }
 
 pub(super) fn unregister(browser: &mut Browser, call: &Call) -> Reply {
-    let (ids, registry) = (filter_of(call)?, &mut browser.state::<Registry>().0);
+    remove(&mut browser.state::<Registry>().0, call)
+}
+
+/// Removes all that the call's filter names, or none.
+pub(super) fn remove<T>(registry: &mut IndexMap<String, T>, call: &Call) -> Reply {
+    let ids = filter_of(call)?;
     for id in &ids {
         check_id(id)?;
         if !registry.contains_key(id) {
@@ -131,9 +137,12 @@ fn check_id(id: &str) -> Result<(), String> {
     }
 }
 
-fn check_ids(all: &[Fields], mut is_taken: impl FnMut(&str) -> bool) -> Result<(), String> {
+pub(super) fn check_ids<'a>(
+    ids: impl Iterator<Item = &'a String>,
+    mut is_taken: impl FnMut(&str) -> bool,
+) -> Result<(), String> {
     let mut seen = BTreeSet::new();
-    for Fields { id, .. } in all {
+    for id in ids {
         check_id(id)?;
         if is_taken(id) || !seen.insert(id) {
             return Err(format!("Duplicate script ID '{id}'"));
@@ -150,7 +159,10 @@ fn store(browser: &mut Browser, all: Vec<Fields>, base: fn(&Registry, &Fields) -
         fields.apply_to(&mut registered)?;
         scripts.push((fields.id, registered));
     }
-    scripts.iter().try_for_each(|(_, registered)| check_files(browser, &registered.script))?;
+    for (_, Registered { script, .. }) in &scripts {
+        check_files(browser, FileKind::Script, script.js.iter())?;
+        check_files(browser, FileKind::StyleSheet, script.css.iter())?;
+    }
     let registry = &mut browser.state::<Registry>().0;
     for (id, registered) in scripts {
         registry.shift_remove(&id);
@@ -161,19 +173,7 @@ fn store(browser: &mut Browser, all: Vec<Fields>, base: fn(&Registry, &Fields) -
 
 impl Fields {
     fn apply_to(&self, Registered { script, is_persistent }: &mut Registered) -> Result<(), String> {
-        let problem = |what: &str| format!("Script with ID '{}' {what}", self.id);
-        for (name, given, patterns) in [
-            ("matches", &self.matches, &mut script.matches),
-            ("exclude_matches", &self.exclude_matches, &mut script.exclude_matches),
-        ] {
-            let parse = |(index, text): (usize, &String)| {
-                let pattern = MatchPattern::parse(text, Schemes::CONTENT_SCRIPTS);
-                pattern.map_err(|error| problem(&format!("has invalid value for {name}[{index}]: {error}")))
-            };
-            if let Some(texts) = given {
-                *patterns = texts.iter().enumerate().map(parse).collect::<Result<_, _>>()?;
-            }
-        }
+        set_patterns(&self.id, &self.matches, &self.exclude_matches, script)?;
         for (given, paths) in [(&self.js, &mut script.js), (&self.css, &mut script.css)] {
             if let Some(given) = given {
                 *paths = given.iter().map(|path| listed_path(path)).collect();
@@ -185,10 +185,8 @@ impl Fields {
         script.world = self.world.unwrap_or(script.world);
         *is_persistent = self.persist_across_sessions.unwrap_or(*is_persistent);
 
-        if script.matches.is_empty() {
-            return Err(problem("must specify at least one match."));
-        } else if script.js.is_empty() && script.css.is_empty() {
-            return Err(problem("must specify at least one js or css file."));
+        if script.js.is_empty() && script.css.is_empty() {
+            return Err(format!("Script with ID '{}' must specify at least one js or css file.", self.id));
         } else if script.match_origin_as_fallback && !script.matches.iter().all(MatchPattern::has_any_path) {
             return Err("The path component for scripts with 'match_origin_as_fallback' must be '*'.".into());
         }
@@ -196,29 +194,57 @@ impl Fields {
     }
 }
 
+/// Replaces the lists that are given.
+pub(super) fn set_patterns(
+    id: &str,
+    matches: &Option<Vec<String>>,
+    exclusions: &Option<Vec<String>>,
+    script: &mut ContentScript,
+) -> Result<(), String> {
+    for (name, given, patterns) in
+        [("matches", matches, &mut script.matches), ("exclude_matches", exclusions, &mut script.exclude_matches)]
+    {
+        let parse = |(index, text): (usize, &String)| {
+            let pattern = MatchPattern::parse(text, Schemes::CONTENT_SCRIPTS);
+            pattern.map_err(|error| format!("Script with ID '{id}' has invalid value for {name}[{index}]: {error}"))
+        };
+        if let Some(texts) = given {
+            *patterns = texts.iter().enumerate().map(parse).collect::<Result<_, _>>()?;
+        }
+    }
+    if script.matches.is_empty() {
+        return Err(format!("Script with ID '{id}' must specify at least one match."));
+    }
+    Ok(())
+}
+
 /// Chromium accepts a path that leads outside the extension, and keeps it as an empty one.
 fn listed_path(path: &str) -> String {
     if path.split('/').any(|segment| segment == "..") { String::new() } else { files::relative(path).into() }
 }
 
-fn check_files(browser: &Browser, script: &ContentScript) -> Result<(), String> {
-    for (kind, language, paths) in
-        [(FileKind::Script, "javascript", &script.js), (FileKind::StyleSheet, "css", &script.css)]
-    {
-        for path in paths.iter().filter(|path| kind.fits(path) && browser.settings.policy.reads_files) {
-            if !browser.extension.files().exists(path) {
-                return Err(format!("Could not load {language} '{path}' for script."));
-            } else if files::load(browser, path).is_err() {
-                return Err(format!("Could not load file '{path}' for content script. It isn't UTF-8 encoded."));
-            }
+pub(super) fn check_files<'a>(
+    browser: &Browser,
+    kind: FileKind,
+    paths: impl Iterator<Item = &'a String>,
+) -> Result<(), String> {
+    let language = if let FileKind::Script = kind { "javascript" } else { "css" };
+    for path in paths.filter(|path| kind.fits(path) && browser.settings.policy.reads_files) {
+        if !browser.extension.files().exists(path) {
+            return Err(format!("Could not load {language} '{path}' for script."));
+        } else if files::load(browser, path).is_err() {
+            return Err(format!("Could not load file '{path}' for content script. It isn't UTF-8 encoded."));
         }
     }
     Ok(())
 }
 
+pub(super) fn texts(patterns: &[MatchPattern]) -> Value {
+    patterns.iter().map(ToString::to_string).collect()
+}
+
 fn to_json(id: &str, Registered { script, is_persistent }: &Registered) -> Value {
-    let texts = |patterns: &[MatchPattern]| patterns.iter().map(ToString::to_string).collect::<Value>();
-    let mut json = json!({
+    without_empty_lists(json!({
         "allFrames": script.all_frames,
         "css": script.css,
         "excludeMatches": texts(&script.exclude_matches),
@@ -229,7 +255,10 @@ fn to_json(id: &str, Registered { script, is_persistent }: &Registered) -> Value
         "persistAcrossSessions": is_persistent,
         "runAt": script.run_at,
         "world": script.world,
-    });
+    }))
+}
+
+pub(super) fn without_empty_lists(mut json: Value) -> Value {
     if let Some(fields) = json.as_object_mut() {
         fields.retain(|_, value| value.as_array().is_none_or(|list| !list.is_empty()));
     }

@@ -1,7 +1,7 @@
 //! Performs a story's steps, one by one, and keeps what happened.
 
 use super::{PageName, UserStep};
-use crate::driver::{ElementAction, PageId};
+use crate::driver::{ElementAction, PageId, WORKER_PATIENCE};
 use crate::shake::cause::gist;
 use crate::shake::{Run, Sighting, Story};
 use crate::{Entry, Event, Extension, Options, Simulation, Time, UserAction};
@@ -12,8 +12,6 @@ use std::time::Duration;
 
 /// How long the user waits for work in flight. It is under the worker's idle timeout.
 const PATIENCE: Duration = Duration::from_secs(25);
-/// Past Chromium's five minutes for one request, and the idle timeout after it.
-const WORKER_PATIENCE: Duration = Duration::from_secs(340);
 /// Code that polls never comes to rest, and is not watched for longer than this.
 const PATIENCE_IN_TASKS: u32 = 4000;
 
