@@ -80,3 +80,14 @@ probe("selection-changes-are-announced-once", async () => {
   document.onselectionchange = null;
   return seen;
 });
+
+probe("markup-nests-only-so-deep", () => {
+  const depthOf = (root) => (root.lastElementChild ? 1 + depthOf(root.lastElementChild) : 1);
+  const measure = (root) => [root.querySelectorAll("div").length, depthOf(root.querySelector("div")), root.querySelector("hr").parentNode === root];
+  const markup = `${"<div>".repeat(700)}${"</div>".repeat(700)}<hr>`;
+  const holder = Object.assign(document.createElement("p"), { innerHTML: markup });
+  return [measure(new DOMParser().parseFromString(markup, "text/html").body), measure(holder)];
+});
+
+probe("xml-nests-only-so-deep", () =>
+  [4000, 6000].map((depth) => new DOMParser().parseFromString("<a>".repeat(depth) + "</a>".repeat(depth), "text/xml").querySelector("parsererror") !== null));

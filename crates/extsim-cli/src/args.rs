@@ -160,6 +160,10 @@ pub struct SimulationArgs {
     #[arg(hide_possible_values = true)]
     pub test_api: Option<bool>,
 
+    /// End a task that takes this much real time, such as 2m; 0s turns it off [default: 20s]
+    #[arg(long, value_name = "DURATION")]
+    pub backstop: Option<Length>,
+
     /// Print one JSON object a line
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     #[arg(hide_possible_values = true)]

@@ -47,7 +47,8 @@ fn mentions(extension: &Extension) -> Result<BTreeMap<&'static str, Mention>> {
     let files = extension.files();
     for file in files.paths().into_iter().filter(|path| SCRIPT_ENDINGS.iter().any(|ending| path.ends_with(ending))) {
         let text = files.text(&file)?;
-        for (start, names) in chain.captures_iter(&text).filter_map(|it| it.get(1)).map(|it| (it.start(), it.as_str())) {
+        for (start, names) in chain.captures_iter(&text).filter_map(|it| it.get(1)).map(|it| (it.start(), it.as_str()))
+        {
             let path = names.replace(|it: char| it == '?' || it.is_ascii_whitespace(), "");
             if let Some(feature) = Feature::at(&path[1..]) {
                 let mention = || Mention { feature, file: file.clone(), line: text[..start].matches('\n').count() + 1 };
@@ -76,11 +77,12 @@ impl Findings<'_> {
             let line = it.place.as_ref().map(|place| place.line);
             json!({ "type": "warning", "message": it.message, "fix": it.fix, "file": it.file, "line": line })
         });
-        let mentions = [("unsupported", &self.missing), ("unavailable", &self.hidden)].into_iter().flat_map(|(kind, all)| {
-            all.iter().map(move |Mention { feature, file, line }| {
+        let mentions =
+            [("unsupported", &self.missing), ("unavailable", &self.hidden)].into_iter().flat_map(|(kind, all)| {
+                all.iter().map(move |Mention { feature, file, line }| {
                 json!({ "type": kind, "name": format!("chrome.{}", feature.name), "file": file, "line": line })
             })
-        });
+            });
         let summary = json!({ "type": "summary", "status": self.status() as u8, "simulated": self.simulated });
         warnings.chain(mentions).chain([summary]).map(|it| json_line(&it)).collect()
     }
@@ -93,12 +95,17 @@ impl Findings<'_> {
         text += &section("Undefined in Chromium too, for want of a permission or a manifest key", &self.hidden);
         let verdict = if self.missing.is_empty() { paint(GREEN, "Passed") } else { paint(YELLOW.bold(), "Incomplete") };
         let (warnings, all) = (count(warnings.len() as u64, "warning"), self.simulated + self.missing.len());
-        text + &format!("{verdict}: {warnings}; {} of the {all} chrome.* members it mentions are simulated\n", self.simulated)
+        text + &format!(
+            "{verdict}: {warnings}; {} of the {all} chrome.* members it mentions are simulated\n",
+            self.simulated
+        )
     }
 }
 
 fn section(title: &str, mentions: &[Mention]) -> String {
-    let line = |it: &Mention| format!("  chrome.{}  {}\n", it.feature.name, paint(DIM, plain(&format!("{}:{}", it.file, it.line))));
+    let line = |it: &Mention| {
+        format!("  chrome.{}  {}\n", it.feature.name, paint(DIM, plain(&format!("{}:{}", it.file, it.line))))
+    };
     let lines: String = mentions.iter().map(line).collect();
     if lines.is_empty() { lines } else { format!("{}\n{lines}\n", paint(BOLD, title)) }
 }

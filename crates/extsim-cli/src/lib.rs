@@ -1,9 +1,9 @@
 //! The `extsim` command, as a function that another program can call in its own process.
 
 mod args;
+mod backstop;
 mod check;
 mod config;
-mod files;
 mod html;
 mod plugin;
 mod report;

@@ -3,7 +3,7 @@
 use crate::args::{RunArgs, SimulationArgs};
 use crate::config::Config;
 use anyhow::{Context, Result, ensure};
-use extsim::{Choices, InitialStorage, Network, Options, Shuffle};
+use extsim::{Choices, InitialStorage, Limits, Network, Options, Shuffle};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -20,6 +20,7 @@ pub struct Settings {
     packed: bool,
     allow_user_scripts: bool,
     test_api: bool,
+    backstop: Option<Duration>,
     pub length: Duration,
     pub seed: u64,
     pub shuffle: bool,
@@ -57,7 +58,11 @@ impl Settings {
         }
 
         let open = if args.open.is_empty() { config.open } else { args.open };
+        let backstop = args.backstop.map(|it| it.0).or(Limits::default().real_time).filter(|it| !it.is_zero());
+        let json = args.json.unwrap_or(config.json);
+        backstop.inspect(|limit| crate::backstop::watch(*limit, json));
         Ok(Settings {
+            backstop,
             path: args.path,
             open: open.into_iter().map(|page| page.0).collect(),
             popup: run.popup.unwrap_or(config.popup),
@@ -67,7 +72,7 @@ impl Settings {
             length: run.length.or(config.length).map_or(DEFAULT_LENGTH, |length| length.0),
             seed: args.seed.unwrap_or(config.seed),
             shuffle: run.shuffle.unwrap_or(config.shuffle),
-            json: args.json.unwrap_or(config.json),
+            json,
             verbose: run.verbose.unwrap_or(config.verbose),
             html: run.html,
             accept: config.accept.into_iter().map(|accepted| accepted.0).collect(),
@@ -90,6 +95,7 @@ impl Settings {
         options.packed = self.packed;
         options.allow_user_scripts = self.allow_user_scripts;
         options.test_api = self.test_api;
+        options.limits.real_time = self.backstop;
         options.verbose = self.needs_details();
         options.storage = self.storage.clone();
         options.cookies = self.cookies.clone();

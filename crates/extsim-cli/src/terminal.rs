@@ -3,6 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 pub const NORMAL: Style = Style::new();
 pub const DIM: Style = Style::new().dimmed();
@@ -48,6 +49,13 @@ fn tell(label: &str, message: &str) {
     let _ = writeln!(anstream::stderr(), "{label} {}", lines.join("\n"));
 }
 
+static IS_WRITING: AtomicBool = AtomicBool::new(false);
+
+/// Whether standard output is being written, which waits for its reader.
+pub fn is_writing() -> bool {
+    IS_WRITING.load(Relaxed)
+}
+
 /// Standard output, which keeps colours only for a terminal that wants them.
 pub struct Output {
     stream: anstream::Stdout,
@@ -61,7 +69,9 @@ impl Output {
 
     pub fn print(&mut self, text: &str) {
         if self.outcome.is_ok() {
+            IS_WRITING.store(true, Relaxed);
             self.outcome = self.stream.write_all(text.as_bytes());
+            IS_WRITING.store(false, Relaxed);
         }
     }
 

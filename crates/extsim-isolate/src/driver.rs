@@ -137,7 +137,7 @@ impl Plan {
             outcome: RefCell::default(),
         });
         // The host only works when the plugin does, which has limits of its own. Its timers must not be clamped.
-        let engine = Engine::new(Limits { steps: u64::MAX, memory: usize::MAX / 2 });
+        let engine = Engine::new(Limits { steps: u64::MAX, memory: usize::MAX / 2, real_time: None });
         let Layer { guest, main } =
             Layer::new(&engine, stage.clone(), Policy::Harness, program.loader(), "isolate/drive.js")
                 .expect("the host has no limits");

@@ -36,7 +36,8 @@ pub struct Isolate {
 impl Isolate {
     /// `now` is the host's time, in milliseconds since 1970. None of the plugin's code runs yet.
     pub fn new(program: &Program, seed: u64, limits: Limits, now: f64) -> Isolate {
-        let limits = Limits { steps: limits.steps.max(MIN_STEPS), ..limits };
+        // A plugin's task is suspended while its host works, so real time says nothing about it.
+        let limits = Limits { steps: limits.steps.max(MIN_STEPS), real_time: None, ..limits };
         let (engine, world) = (Engine::new(limits), Rc::new(World::new(seed, Time::from_millis_f64(now))));
         let layer = Layer::new(&engine, world.clone(), Policy::Chromium, program.loader(), "isolate/guest.js");
         let realm = layer.ok().and_then(|Layer { guest, main }| {

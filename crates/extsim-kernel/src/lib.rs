@@ -23,6 +23,7 @@ mod ledger;
 mod length;
 mod log;
 pub mod probes;
+pub mod pulse;
 mod random;
 mod scheduler;
 mod shuffle;

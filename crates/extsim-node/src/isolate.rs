@@ -29,6 +29,7 @@ impl PluginProgram {
         let limits = Limits {
             steps: steps.map_or(usual.steps, |steps| steps as u64),
             memory: memory.map_or(usual.memory, |bytes| bytes as usize),
+            ..usual
         };
         PluginIsolate(self.0.as_ref().map(|program| Isolate::new(program, seed as u64, limits, now)))
     }

@@ -15,3 +15,6 @@ pub mod plugin;
 pub mod scripts;
 pub mod version;
 pub mod wire;
+
+#[global_allocator]
+static ALLOCATOR: extsim::CountingAllocator = extsim::CountingAllocator;

@@ -14,7 +14,6 @@ use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::Duration;
 
 /// A microtask takes about as long as this many steps of bytecode.
 const JOB_STEPS: u64 = 20;
@@ -39,7 +38,6 @@ impl Engine {
             closing: RefCell::default(),
             panic: Cell::default(),
             after_microtasks: RefCell::default(),
-            in_task: Cell::default(),
             freeing: Cell::default(),
             js_depth: Cell::default(),
             realms_made: Cell::default(),
@@ -51,11 +49,6 @@ impl Engine {
     /// Makes a realm, between tasks or during one.
     pub fn realm(&self, options: RealmOptions) -> std::result::Result<Realm, Dead> {
         Realm::new(&self.0, options)
-    }
-
-    /// Also ends a task after this much real time. With a timeout, runs no longer repeat exactly.
-    pub fn set_timeout(&self, timeout: Option<Duration>) {
-        self.0.budget.timeout.set(timeout);
     }
 
     /// The limit that ended this engine, if one has.
@@ -92,7 +85,6 @@ pub(crate) struct Core {
     pub closing: RefCell<Vec<raw::Context>>,
     pub panic: Cell<Option<Box<dyn Any + Send>>>,
     after_microtasks: RefCell<Vec<Box<dyn FnOnce()>>>,
-    in_task: Cell<bool>,
     freeing: Cell<bool>,
     /// How many native calls and microtasks are running. At zero, the JavaScript stack is empty.
     pub js_depth: Cell<u32>,
@@ -117,14 +109,14 @@ impl Core {
 
     /// Runs `body` as a task or, if one is running, as a part of it. Gives the problems of a whole task.
     pub fn task(&self, ctx: &Ctx<'_>, body: &mut dyn FnMut() -> Result<()>) -> Outcome<()> {
-        if self.in_task.get() {
+        if self.budget.in_task.get() {
             let value = body().map_err(|error| problem::report(ctx, error)).ok();
             return Outcome { value, problems: Vec::new() };
         }
         let mut value = None;
         if !self.budget.is_exceeded() {
             self.budget.start_task();
-            self.in_task.set(true);
+            self.budget.in_task.set(true);
             let ended = catch_unwind(AssertUnwindSafe(|| {
                 self.runtime.run_task(ctx, &mut || {
                     value = body().map_err(|error| problem::report(ctx, error)).ok();
@@ -134,7 +126,7 @@ impl Core {
                     }
                 })
             }));
-            self.in_task.set(false);
+            self.budget.in_task.set(false);
             if let Some(panic) = ended.err().or(self.panic.take()) {
                 self.budget.exceed(crate::budget::Limit::Panic);
                 resume_unwind(panic);
@@ -160,7 +152,7 @@ impl Core {
 
     /// Runs `free` unless a task is running, or a destructor has led back here.
     fn between_tasks(&self, free: &dyn Fn()) {
-        if !self.in_task.get() && !self.freeing.replace(true) {
+        if !self.budget.in_task.get() && !self.freeing.replace(true) {
             free();
             self.freeing.set(false);
         }

@@ -83,6 +83,7 @@ pub use raw::{
     Attributes, Host, WeakHost, buffer_bytes, define, define_accessor, define_tag, own_value, queue_microtask,
     write_buffer,
 };
+pub use raw::{CountingAllocator, thread_bytes};
 pub use raw::{Fiber, Snapshot, Suspender, class_name, make_undetectable, new_fallback, new_float, new_view};
 pub use realm::{Outcome, Realm, RealmId, RealmOptions, Sources, realm_id};
 pub use rquickjs;

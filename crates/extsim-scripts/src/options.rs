@@ -14,7 +14,6 @@ pub(crate) const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
 /// Nothing is limited, loaded or recorded unless it is asked for.
 #[derive(Clone, Debug)]
 pub struct Options {
-    pub(crate) timeout: Option<Duration>,
     pub(crate) limits: Limits,
     pub(crate) root: Option<PathBuf>,
     pub(crate) html: Option<String>,
@@ -38,8 +37,8 @@ impl Options {
         };
         let memory = positive("maxMemory", MAX_SAFE_INTEGER)?.and_then(|bytes| bytes.try_into().ok());
         Ok(Options {
-            timeout: positive("timeout", i32::MAX.into())?.map(Duration::from_millis),
             limits: Limits {
+                real_time: positive("timeout", i32::MAX.into())?.map(Duration::from_millis),
                 steps: positive("maxSteps", MAX_SAFE_INTEGER)?.unwrap_or(u64::MAX),
                 memory: memory.unwrap_or(usize::MAX),
             },

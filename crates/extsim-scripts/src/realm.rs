@@ -82,7 +82,6 @@ impl Realm {
             let counters = || options.coverage.then(|| coverage::COUNTERS.load(ctx)).transpose();
             wasm.and_then(|()| counters()).map(drop).map_err(|_| Fault::caught(ctx))
         })?;
-        realm.engine.set_timeout(options.timeout);
         Ok(realm)
     }
 

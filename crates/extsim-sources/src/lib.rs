@@ -4,10 +4,12 @@
 //! run in place of a script, and turns the counts into reports.
 
 mod coverage;
+mod files;
 mod map;
 mod position;
 mod sources;
 
 pub use coverage::{COUNT_FUNCTION, Coverage, CoverageReport};
+pub use files::write_atomically;
 pub use map::tidy_path;
 pub use sources::Sources;

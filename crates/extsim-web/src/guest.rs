@@ -3,10 +3,11 @@
 use crate::host::Host;
 use crate::scope::{Kind, Policy, Scope};
 use crate::{globals, modules, report, surface};
-use extsim_kernel::Event;
+use extsim_kernel::{Event, pulse};
 use extsim_realm::{Dead, Engine, Realm, RealmOptions, Sources, set_state};
 use rquickjs::{Ctx, Result};
 use std::rc::Rc;
+use std::sync::Arc;
 use url::Url;
 
 /// A global object with the web's interfaces. Clones are the same realm, which ends when the last one is dropped.
@@ -17,7 +18,7 @@ pub(crate) struct Inner {
     realm: Realm,
     engine: Engine,
     host: Rc<dyn Host>,
-    url: Url,
+    url: Arc<str>,
 }
 
 struct HostSources(Rc<dyn Host>, Policy);
@@ -47,7 +48,7 @@ impl Guest {
         if let Some(message) = &scope.eval_refusal {
             options = options.refuse_eval(message);
         }
-        let (realm, url) = (engine.realm(options)?, scope.url().clone());
+        let (realm, url) = (engine.realm(options)?, scope.url().as_str().into());
         let outcome = realm.enter(|ctx| {
             set_state(ctx, host.clone());
             let scope = set_state(ctx, scope.clone());
@@ -71,7 +72,7 @@ impl Guest {
         if self.is_dead() {
             return None;
         }
-        let outcome = self.0.realm.enter(task);
+        let outcome = pulse::during(&self.0.url, || self.0.realm.enter(task));
         self.log_problems(outcome.problems);
         outcome.value
     }

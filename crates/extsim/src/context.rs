@@ -1,6 +1,7 @@
 //! One realm's way out: what its web bindings and its `chrome` object call.
 
-use crate::hub::{Hub, Task};
+use crate::hub::Hub;
+use crate::task::Task;
 use crate::{Event, Failure, Location, Time};
 use extsim_browser::net::{Outcome, Request};
 use extsim_browser::protocol::{ApiError, Downstream, Role, Upstream};

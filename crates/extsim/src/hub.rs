@@ -2,62 +2,22 @@
 //! held while JavaScript runs.
 
 use crate::hazards::LostUpdates;
+use crate::load::Load;
 use crate::pace::Pace;
 use crate::page::{Frames, Groups};
 use crate::simulation::Runner;
+use crate::task::Task;
 use crate::{Entry, Event, Extension, Limits, Options, Sources, Time};
 use extsim_browser::channel::ChannelId;
-use extsim_browser::protocol::{Downstream, Upstream};
+use extsim_browser::protocol::Upstream;
 use extsim_browser::{Browser, ContextId, Due, Effect, Input, MAX_HOP_TIME, Owner, Settings, WakeupId};
 use extsim_kernel::{Lane, Random, Scheduler, TimerId};
-use extsim_web::{Errand, GuestTask};
+use extsim_web::Errand;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
-
-pub enum Task {
-    ToBrowser {
-        from: ContextId,
-        message: Upstream,
-    },
-    ToContext {
-        to: ContextId,
-        message: Downstream,
-    },
-    /// What a web API has asked of the browser.
-    Errand {
-        from: ContextId,
-        operation: &'static str,
-        errand: Errand,
-    },
-    Wake(WakeupId),
-    /// Work that a context queued for itself, such as a timer.
-    Guest {
-        context: ContextId,
-        task: GuestTask,
-    },
-    /// Work for a document that needs none of its worlds to exist.
-    Page {
-        owner: Owner,
-        work: Box<dyn FnOnce()>,
-    },
-    /// The next step in loading a document.
-    Load(Owner),
-}
-
-impl Task {
-    /// Whose code it would run, if it is more than opening or closing a document.
-    pub fn runs_code_of(&self) -> Option<Owner> {
-        match self {
-            Task::ToContext { message: Downstream::OpenDocument(_) | Downstream::Close, .. } => None,
-            Task::ToContext { to: context, .. } | Task::Guest { context, .. } => Some(context.owner),
-            Task::Page { owner, .. } | Task::Load(owner) => Some(*owner),
-            Task::ToBrowser { .. } | Task::Errand { .. } | Task::Wake(_) => None,
-        }
-    }
-}
 
 /// The two lanes of an owner. They are named after its place, and its successors there use the same ones.
 #[derive(Clone)]
@@ -92,6 +52,7 @@ pub struct Hub {
     pub sources: Sources,
     pub coverage: Option<crate::Coverage>,
     pub pace: Pace,
+    pub load: Load,
     pub lost_updates: RefCell<LostUpdates>,
     pub requests: Requests,
     pub intercepts: crate::intercept::Intercepts,
@@ -141,6 +102,7 @@ impl Hub {
             sources: Sources::default(),
             coverage,
             pace: Pace::default(),
+            load: Load::default(),
             lost_updates: RefCell::default(),
             requests: Requests::default(),
             intercepts: Default::default(),
@@ -174,9 +136,13 @@ impl Hub {
         {
             return;
         }
-        if self.verbose || !event.is_detail() {
-            (self.sink.borrow_mut())(Entry { event, time: self.now(), context: context.clone(), channel: None });
+        if (self.verbose || !event.is_detail()) && self.load.admits(&event) {
+            self.log_regardless(context, event);
         }
+    }
+
+    pub fn log_regardless(&self, context: &Arc<str>, event: Event) {
+        (self.sink.borrow_mut())(Entry { event, time: self.now(), context: context.clone(), channel: None });
     }
 
     /// Logs a detail that belongs to a message or a port.

@@ -34,12 +34,14 @@ pub mod driver;
 mod hazards;
 mod hub;
 mod intercept;
+mod load;
 mod options;
 mod pace;
 mod page;
 pub mod shake;
 mod simulation;
 mod support;
+mod task;
 mod worker;
 
 pub use extsim_browser::net::{
@@ -53,10 +55,10 @@ pub use extsim_kernel::{
     Question, Shuffle, Strategy, Time,
 };
 pub use extsim_package::{Extension, Language, LoadError};
-pub use extsim_realm::Limits;
-#[doc(hidden)]
-pub use extsim_sources::tidy_path;
+pub use extsim_realm::{CountingAllocator, Limits};
 pub use extsim_sources::{Coverage, CoverageReport, Sources};
+#[doc(hidden)]
+pub use extsim_sources::{tidy_path, write_atomically};
 pub use extsim_web::TimeZone;
 pub use intercept::{Gate, OperationError, Route, RouteId, StubCall};
 pub use options::Options;

@@ -1,7 +1,8 @@
 use crate::driver::PageId;
-use crate::hub::{Hub, Task};
+use crate::hub::Hub;
 use crate::pace::MAX_TASKS_WITHOUT_PAUSE;
 use crate::page::PageRunner;
+use crate::task::Task;
 use crate::worker::WorkerRunner;
 use crate::{Departure, Entry, Event, Extension, Failure, FailureKind, Options, Refusal, Sources, TabInfo, Time};
 use extsim_browser::protocol::Downstream;
@@ -44,7 +45,7 @@ pub(crate) trait Runner {
 /// One browser, with one window that shows `about:blank`, and one extension.
 pub struct Simulation {
     pub(crate) hub: Rc<Hub>,
-    /// Set by a storm of tasks. Nothing runs after it.
+    /// Set when the browser as a whole passes a limit. Nothing runs after it.
     is_halted: bool,
 }
 
@@ -201,6 +202,11 @@ impl Simulation {
 
     /// Runs one task, if one is due by the deadline.
     pub(crate) fn step(&mut self, deadline: Time) -> bool {
+        let hub = self.hub.clone();
+        hub.load.measure(|| self.run_next(deadline))
+    }
+
+    fn run_next(&mut self, deadline: Time) -> bool {
         let before = self.now();
         let may_run = !self.is_halted && self.hub.consult_handlers();
         let next = if may_run { self.hub.scheduler.borrow_mut().next(deadline) } else { None };
@@ -208,15 +214,23 @@ impl Simulation {
         if self.now() > before {
             self.hub.pace.pause();
         }
-        match self.hub.pace.start_task(self.now()) {
-            Some(start) => self.hub.scheduler.borrow_mut().advance_to(start),
-            None => self.halt(&task),
-        }
-        if !self.is_halted {
-            // What the user does between tasks follows no read, and no task follows it.
-            self.hub.lost_updates.borrow_mut().forget_lineage();
-            self.perform(task);
-            self.hub.lost_updates.borrow_mut().forget_lineage();
+        let (owner, operation) = task.origin();
+        let excess = match self.hub.pace.start_task(self.now()) {
+            Some(start) => {
+                self.hub.scheduler.borrow_mut().advance_to(start);
+                // What the user does between tasks follows no read, and no task follows it.
+                self.hub.lost_updates.borrow_mut().forget_lineage();
+                self.perform(task);
+                self.hub.lost_updates.borrow_mut().forget_lineage();
+                self.hub.load.excess(&self.hub.limits).map(|limit| format!("{limit}, so the run was stopped."))
+            }
+            None => Some(format!(
+                "{MAX_TASKS_WITHOUT_PAUSE} tasks followed each other with no pause, so the run was stopped. They may \
+                 be triggering each other without end."
+            )),
+        };
+        if let Some(excess) = excess {
+            self.halt(owner, format!("{excess} The last task was {operation}."));
         }
         true
     }
@@ -261,24 +275,11 @@ impl Simulation {
         }
     }
 
-    fn halt(&mut self, task: &Task) {
+    fn halt(&mut self, owner: Option<Owner>, message: String) {
         self.is_halted = true;
-        let (owner, operation) = match task {
-            Task::ToBrowser { from, message } => (Some(from.owner), message.operation()),
-            Task::Errand { from, operation, .. } => (Some(from.owner), *operation),
-            Task::ToContext { to, message } => (Some(to.owner), message.operation()),
-            Task::Guest { context, .. } => (Some(context.owner), "a task of its own"),
-            Task::Page { owner, .. } => (Some(*owner), "a task of its window"),
-            Task::Load(owner) => (Some(*owner), "a page load"),
-            Task::Wake(_) => (None, "a task of the browser"),
-        };
         let place = owner.and_then(|owner| self.hub.connection(owner)).map_or("browser".into(), |it| it.place);
-        let message = format!(
-            "{MAX_TASKS_WITHOUT_PAUSE} tasks followed each other with no pause, so the run was stopped. They may be \
-             triggering each other without end. The last was {operation}."
-        );
         let failure = Failure { kind: FailureKind::LimitExceeded, message, location: None, stack: None };
-        self.hub.log(&place, Event::Error(failure));
+        self.hub.log_regardless(&place, Event::Error(failure));
     }
 }
 

@@ -48,8 +48,7 @@ impl Page {
     }
 
     pub fn save(&self, file: &Path, places: &Places) -> Result<()> {
-        crate::files::write_atomically(file, &self.render(places))
-            .with_context(|| format!("cannot write {}", file.display()))
+        extsim::write_atomically(file, &self.render(places)).with_context(|| format!("cannot write {}", file.display()))
     }
 
     fn render(&self, places: &Places) -> String {

@@ -12,13 +12,13 @@ pub use replay::replay;
 pub use replay_file::Setting;
 
 use crate::args::{RunArgs, SimulationArgs};
-use crate::files::write_atomically;
 use crate::plugin::{self, PluginSubject};
 use crate::report::Places;
 use crate::settings::Settings;
 use crate::status::Status;
 use anyhow::{Context, Result};
 use extsim::shake::{Bug, ExtensionSubject, Kinds, Search, Subject};
+use extsim::write_atomically;
 use extsim::{Event, Extension};
 use progress::Progress;
 use replay_file::ReplayFile;

@@ -90,7 +90,7 @@ impl<S: Step> ReplayFile<S> {
         let name = Cause::name(&self.failure, &self.setting.path.to_string_lossy());
         let path = folder.join(name + ".json");
         let text = serde_json::to_string_pretty(self)? + "\n";
-        crate::files::write_atomically(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;
+        extsim::write_atomically(&path, &text).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(path)
     }
 }

@@ -1,9 +1,11 @@
 //! HTML to nodes and back.
 
+mod flatten;
 mod serialize;
 mod sink;
 
 use crate::{Data, Document, Dom, NodeId};
+use flatten::Flattener;
 use html5ever::TokenizerResult;
 use html5ever::tokenizer::{BufferQueue, Tokenizer, TokenizerOpts};
 use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts};
@@ -11,7 +13,7 @@ use sink::Sink;
 
 /// Parses a document a piece at a time, so that scripts can run in between.
 pub struct Parser {
-    tokenizer: Tokenizer<TreeBuilder<NodeId, Sink>>,
+    tokenizer: Tokenizer<Flattener>,
     input: Input,
 }
 
@@ -42,7 +44,7 @@ impl Parser {
     pub fn new(dom: &Dom, document: NodeId, html: &str) -> Parser {
         let options = TreeBuilderOpts { scripting_enabled: dom.document(document).runs_scripts, ..Default::default() };
         let builder = TreeBuilder::new(Sink::new(document, None), options);
-        Parser::over(Tokenizer::new(builder, TokenizerOpts::default()), html)
+        Parser::over(Tokenizer::new(builder.into(), TokenizerOpts::default()), html)
     }
 
     /// A parser that has gone as far as the root element, which is when the first content scripts run.
@@ -56,7 +58,7 @@ impl Parser {
         parser
     }
 
-    fn over(tokenizer: Tokenizer<TreeBuilder<NodeId, Sink>>, html: &str) -> Parser {
+    fn over(tokenizer: Tokenizer<Flattener>, html: &str) -> Parser {
         Parser { tokenizer, input: html.into() }
     }
 
@@ -66,7 +68,7 @@ impl Parser {
 
     /// Parses other markup at the place where it stands, as `document.write` does.
     pub fn resume_with(&self, dom: &mut Dom, input: &Input) -> Pause {
-        let sink = &self.tokenizer.sink.sink;
+        let sink = &self.tokenizer.sink.builder.sink;
         sink.lend(dom, || {
             loop {
                 match self.tokenizer.feed(&input.0) {
@@ -81,7 +83,7 @@ impl Parser {
     /// Parses the rest with no pauses, and closes what is open.
     pub fn finish(&self, dom: &mut Dom) {
         while self.resume(dom) != Pause::OutOfInput {}
-        self.tokenizer.sink.sink.lend(dom, || self.tokenizer.end());
+        self.tokenizer.sink.builder.sink.lend(dom, || self.tokenizer.end());
     }
 }
 
@@ -131,7 +133,7 @@ impl Dom {
         builder.sink.swap(self);
 
         let options = TokenizerOpts { initial_state, discard_bom: false, ..Default::default() };
-        Parser::over(Tokenizer::new(builder, options), html).finish(self);
+        Parser::over(Tokenizer::new(builder.into(), options), html).finish(self);
         for child in self.first_child(scratch).into_iter().flat_map(|root| self.children(root)).collect::<Vec<_>>() {
             self.move_unobserved(fragment, child, None);
         }

@@ -1,5 +1,6 @@
 //! How html5ever builds our tree.
 
+use super::flatten::MAX_DEPTH;
 use crate::{Data, Dom, NodeId, QualName, QuirksMode, ScriptState, Shadow, local_name, ns};
 use html5ever::tendril::StrTendril;
 use html5ever::tree_builder::{ElementFlags, NodeOrText, TreeSink};
@@ -20,6 +21,8 @@ pub struct Sink {
     declared_roots: RefCell<BTreeMap<NodeId, NodeId>>,
     /// The context of a fragment whose own elements may be given shadow roots.
     pub declares_shadows_inside: Option<NodeId>,
+    /// Set when an element is put where it may have no children.
+    pub has_reached_max_depth: Cell<bool>,
 }
 
 #[derive(Debug)]
@@ -46,6 +49,7 @@ impl Sink {
             script_line: Cell::new(1),
             declared_roots,
             declares_shadows_inside: None,
+            has_reached_max_depth: Cell::new(false),
         }
     }
 
@@ -71,7 +75,11 @@ impl Sink {
     fn insert(&self, parent: NodeId, child: NodeOrText<NodeId>, next: Option<NodeId>) {
         let dom = &mut *self.dom.borrow_mut();
         let node = match child {
-            NodeOrText::AppendNode(node) => node,
+            NodeOrText::AppendNode(node) => {
+                // The lineage ends with a document or a fragment, which makes up for the node itself.
+                self.has_reached_max_depth.set(dom.lineage(parent).nth(MAX_DEPTH - 1).is_some());
+                node
+            }
             NodeOrText::AppendText(text) => {
                 let previous = next.map_or(dom.last_child(parent), |next| dom.previous_sibling(next));
                 if let Some(data) =

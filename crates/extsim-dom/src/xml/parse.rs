@@ -6,11 +6,15 @@ use quick_xml::{Reader, XmlVersion, escape};
 
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
+/// Chromium's.
+const MAX_DEPTH: usize = 5000;
+
 struct Builder<'a> {
     dom: &'a mut Dom,
     document: NodeId,
     /// The open element, or the document.
     parent: NodeId,
+    depth: usize,
 }
 
 impl Dom {
@@ -18,7 +22,7 @@ impl Dom {
         let document = self.create_document(document);
         let mut reader = Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;
-        if let Err(error) = (Builder { dom: self, document, parent: document }).read(&mut reader) {
+        if let Err(error) = (Builder { dom: self, document, parent: document, depth: 0 }).read(&mut reader) {
             let line = 1 + text.bytes().take(reader.buffer_position() as usize).filter(|&byte| byte == b'\n').count();
             self.add_parser_error(document, &format!("error on line {line}: {error}\n"));
         }
@@ -50,7 +54,10 @@ impl Builder<'_> {
         loop {
             match reader.read_event()? {
                 Event::Start(tag) | Event::Empty(tag) => self.open(&tag)?,
-                Event::End(_) => self.parent = self.dom.parent(self.parent).unwrap_or(self.document),
+                Event::End(_) => {
+                    self.parent = self.dom.parent(self.parent).unwrap_or(self.document);
+                    self.depth = self.depth.saturating_sub(1);
+                }
                 Event::Text(text) => self.add_text(&text.xml10_content())?,
                 Event::GeneralRef(name) => self.add_text(&escape::unescape(&format!("&{};", &*name))?)?,
                 Event::CData(text) if self.parent != self.document => {
@@ -91,6 +98,10 @@ impl Builder<'_> {
     fn open(&mut self, tag: &BytesStart) -> Outcome {
         if self.parent == self.document && self.dom.document_element(self.document).is_some() {
             return Err("Extra content at the end of the document".into());
+        }
+        self.depth += 1;
+        if self.depth > MAX_DEPTH {
+            return Err("Excessive node nesting.".into());
         }
         let mut attributes = Vec::new();
         for attribute in tag.attributes() {

@@ -9,8 +9,22 @@ use crate::state::state;
 use rquickjs::{Ctx, Object, Result, Value};
 use std::cell::RefCell;
 
-const WALKS: [(&str, u8, Native); 3] =
-    [("join", 1, |call| join_once(call, pay_first)), ("reverse", 0, pay_first), ("sort", 1, pay_first)];
+const WALKS: [(&str, u8, Native); 11] = [
+    ("concat", 1, pay_if_sparse),
+    ("copyWithin", 2, pay_if_sparse),
+    ("fill", 1, pay_if_sparse),
+    ("flat", 0, pay_if_sparse),
+    ("join", 1, |call| join_once(call, pay_first)),
+    ("reverse", 0, pay_first),
+    ("shift", 0, pay_if_sparse),
+    ("slice", 2, pay_if_sparse),
+    ("sort", 1, pay_first),
+    ("splice", 2, pay_if_sparse),
+    ("unshift", 1, pay_if_sparse),
+];
+
+/// An array with more items than this would not fit in the default heap, so it is mostly holes.
+const MAX_DENSE_LENGTH: u64 = 1 << 25;
 
 /// The arrays that are being joined, outermost first.
 #[derive(Default)]
@@ -36,8 +50,19 @@ pub(super) fn install(ctx: &Ctx<'_>) -> Result<()> {
     })
 }
 
+fn length_of(list: &Value<'_>) -> u64 {
+    let length = list.is_object().then(|| raw::quiet_get(list, "length")).flatten();
+    length.and_then(|length| length.as_number()).unwrap_or_default() as u64
+}
+
 fn pay_first<'js>(call: &Call<'js>) -> Result<Value<'js>> {
-    let length = raw::quiet_get(call.this(), "length").and_then(|length| length.as_number());
-    charge(call.ctx(), length.unwrap_or_default() as u64)?;
+    charge(call.ctx(), length_of(call.this()))?;
+    super::forward(call)
+}
+
+/// These are quick on a dense array, and a loop that shifts a long queue must not run out of steps.
+fn pay_if_sparse<'js>(call: &Call<'js>) -> Result<Value<'js>> {
+    let lengths = [call.this()].into_iter().chain(call.args().iter().filter(|it| it.is_array())).map(length_of);
+    lengths.filter(|length| *length > MAX_DENSE_LENGTH).try_for_each(|length| charge(call.ctx(), length))?;
     super::forward(call)
 }

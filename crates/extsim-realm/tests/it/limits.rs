@@ -3,8 +3,8 @@ use extsim_kernel::{Failure, FailureKind};
 use extsim_realm::{Engine, Limits, RealmOptions, function, run_script};
 use std::time::Duration;
 
-const SMALL: Limits = Limits { steps: 300_000, memory: 64 << 20 };
-const LITTLE_MEMORY: Limits = Limits { steps: u64::MAX, memory: 4 << 20 };
+const SMALL: Limits = Limits { steps: 300_000, memory: 64 << 20, real_time: None };
+const LITTLE_MEMORY: Limits = Limits { steps: u64::MAX, memory: 4 << 20, real_time: None };
 
 #[track_caller]
 fn exceeded(limits: Limits, source: &str, start: &str) -> Failure {
@@ -139,10 +139,9 @@ fn the_same_code_stops_at_the_same_step() {
 
 #[test]
 fn a_timeout_ends_a_loop_after_await() {
-    let engine = Engine::new(Limits { steps: u64::MAX, ..SMALL });
+    let engine = Engine::new(Limits { steps: u64::MAX, real_time: Some(Duration::from_millis(50)), ..SMALL });
     let realm = realm_in(&engine);
-    engine.set_timeout(Some(Duration::from_millis(1)));
-    assert!(thrown(&realm, "(async () => { await 0; for (;;); })()").contains("timed out after 1ms"));
+    assert!(thrown(&realm, "(async () => { await 0; for (;;); })()").contains("timed out after 50ms"));
 }
 
 #[test]

@@ -2,11 +2,11 @@
 
 use super::{istanbul, lcov};
 use crate::position::Position;
+use crate::write_atomically;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::io::{self, Read, Seek, Write};
-use std::{fs, path::Path};
+use std::{fs, io, path::Path};
 
 /// As Istanbul has it: the line counts from 1, and the column from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -151,18 +151,17 @@ impl CoverageReport {
     fn save(&self, folder: &Path, adds: bool) -> io::Result<()> {
         fs::create_dir_all(folder)?;
         let path = folder.join("coverage-final.json");
-        let mut file = fs::File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
-        file.lock()?;
-        let (mut total, mut earlier) = (CoverageReport::default(), String::new());
-        if adds && file.read_to_string(&mut earlier)? > 0 {
-            total = istanbul::read(&earlier).map_err(|error| {
+        // The reports are replaced whole, so the lock needs a file that stays.
+        let lock = adds.then(|| fs::File::create(folder.join(".lock"))).transpose()?;
+        lock.iter().try_for_each(fs::File::lock)?;
+        let mut total = CoverageReport::default();
+        if adds && path.exists() {
+            total = istanbul::read(&fs::read_to_string(&path)?).map_err(|error| {
                 io::Error::other(format!("{} is not a report that extsim wrote: {error}", path.display()))
             })?;
         }
         total.add(self.clone());
-        file.set_len(0)?;
-        file.rewind()?;
-        file.write_all(total.to_istanbul().as_bytes())?;
-        fs::write(folder.join("lcov.info"), total.to_lcov())
+        write_atomically(&path, &total.to_istanbul())?;
+        write_atomically(&folder.join("lcov.info"), &total.to_lcov())
     }
 }

@@ -21,7 +21,11 @@ pub(super) fn check_selectors(instance: &Object<'_>) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn add_rules<'js>(ctx: &Ctx<'js>, function: &'static Function, call: Call<Guest<'js>>) -> Result<Value<'js>> {
+pub(super) fn add_rules<'js>(
+    ctx: &Ctx<'js>,
+    function: &'static Function,
+    call: Call<Guest<'js>>,
+) -> Result<Value<'js>> {
     let all_are = |list: &str, test: fn(&str) -> bool| {
         let rules = call.args[0].as_array().into_iter().flatten();
         let mut parts = rules.filter_map(|rule| rule[list].as_array()).flatten();

@@ -122,17 +122,17 @@ pub fn form_of(ctx: &Ctx<'_>, control: NodeId) -> Result<Option<NodeId>> {
 fn act(ctx: &Ctx<'_>, node: NodeId, inner: &[NodeId], click: &NewEvent) -> Result<bool> {
     let agent = Agent::of(ctx);
     let dom = agent.dom();
-    let is_own = !inner.iter().any(|&it| is_interactive(&dom, it));
+    let is_own = || !inner.iter().any(|&it| is_interactive(&dom, it));
     if dom.is_disabled_control(node) {
         return Ok(false);
     } else if is_button(&dom, node) {
         drop(dom);
         return press(ctx, node);
-    } else if let Some(control) = dom.control_of_label(node).filter(|it| is_own && !inner.contains(it)) {
+    } else if let Some(control) = dom.control_of_label(node).filter(|it| is_own() && !inner.contains(it)) {
         drop(dom);
         focus(ctx, control)?;
         simulate_click(ctx, control, click.clone())?;
-    } else if let Some(details) = dom.details_of_summary(node).filter(|_| is_own) {
+    } else if let Some(details) = dom.details_of_summary(node).filter(|_| is_own()) {
         let open = (!dom.has_attribute(details, "open")).then_some("");
         drop(dom);
         agent.dom_mut().set_attribute(details, "open", open);

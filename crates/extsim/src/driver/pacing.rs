@@ -41,7 +41,9 @@ impl Driver {
         }
         let may_pause = call.may_follow_a_break() && self.simulation.is_worker_running();
         (may_pause && self.choose(Decision::Pause)).then(|| {
-            let attempt = |it: &mut Simulation| Ok(if it.is_worker_running() { Attempt::Resting } else { Attempt::Done(Value::Null) });
+            let attempt = |it: &mut Simulation| {
+                Ok(if it.is_worker_running() { Attempt::Resting } else { Attempt::Done(Value::Null) })
+            };
             Job::new("", WORKER_PATIENCE, attempt)
         })
     }
@@ -64,7 +66,9 @@ impl Driver {
     pub fn story(&self) -> Vec<String> {
         let departures = self.simulation.departures();
         let (mut lines, mut told) = (Vec::new(), 0);
-        for (text, before) in self.steps.iter().map(|it| (Some(&it.text), it.departures)).chain([(None, departures.len())]) {
+        for (text, before) in
+            self.steps.iter().map(|it| (Some(&it.text), it.departures)).chain([(None, departures.len())])
+        {
             // Haste is told with the input that comes too soon.
             let since = departures[told..before].iter().filter(|it| it.key.decision != Decision::Haste);
             lines.extend(since.map(describe_departure).chain(text.cloned()));

@@ -1,7 +1,8 @@
 //! Faults that strike one operation each.
 
 use super::operation::{Operation, OperationError};
-use crate::hub::{Hub, Task};
+use crate::hub::Hub;
+use crate::task::Task;
 use crate::{Event, Fault, Simulation};
 use extsim_browser::protocol::{ApiError, Upstream};
 use extsim_browser::{Browser, ContextId};

@@ -2,7 +2,7 @@
 
 use super::operation::{Operation, OperationError};
 use crate::Simulation;
-use crate::hub::Task;
+use crate::task::Task;
 use extsim_browser::channel::Notice;
 use extsim_browser::protocol::Downstream;
 use extsim_kernel::HoldId;

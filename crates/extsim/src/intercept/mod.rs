@@ -13,7 +13,8 @@ pub use operation::OperationError;
 pub use routes::{Route, RouteId};
 pub use stubs::StubCall;
 
-use crate::hub::{Hub, Task};
+use crate::hub::Hub;
+use crate::task::Task;
 use extsim_browser::ContextId;
 use extsim_browser::protocol::Upstream;
 use extsim_kernel::{Fault, Faults};

@@ -3,7 +3,8 @@
 use super::handlers::Question;
 use super::operation::{Operation, OperationError};
 use crate::Simulation;
-use crate::hub::{Hub, Task};
+use crate::hub::Hub;
+use crate::task::Task;
 use extsim_browser::protocol::Upstream;
 use extsim_browser::{Browser, ContextId};
 use serde_json::Value;

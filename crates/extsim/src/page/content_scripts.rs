@@ -22,7 +22,9 @@ impl PageRunner {
         for script in self.content_scripts.borrow_mut().extract_if(.., |script| script.run_at == moment) {
             due.push((script.world, script.js.into_iter().map(Script::File).collect()));
         }
-        due.extend(self.user_scripts.borrow_mut().extract_if(.., |it| it.run_at == moment).map(|it| (it.world, it.scripts)));
+        due.extend(
+            self.user_scripts.borrow_mut().extract_if(.., |it| it.run_at == moment).map(|it| (it.world, it.scripts)),
+        );
         for (world, scripts) in due.into_iter().filter(|(_, scripts)| !scripts.is_empty()) {
             let Some((context, guest)) = self.world(world) else { return };
             for (url, source) in self.read(&context, scripts) {

@@ -2,8 +2,8 @@
 
 use super::PageRunner;
 use crate::context::Context;
-use crate::hub::Task;
 use crate::simulation::Runner;
+use crate::task::Task;
 use extsim_browser::frames::{Destination, Sandbox};
 use extsim_browser::protocol::{DocumentReport, Upstream};
 use extsim_browser::{ContextId, Due};

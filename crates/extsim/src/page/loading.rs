@@ -1,7 +1,7 @@
 //! The steps of a document's loading, each of which is a task.
 
 use super::PageRunner;
-use crate::hub::Task;
+use crate::task::Task;
 use extsim_browser::Due;
 use extsim_browser::protocol::DocumentReport;
 use extsim_package::RunAt;

@@ -107,7 +107,9 @@ impl Runner for PageRunner {
             Downstream::Inject(id, injection) if injection.is_immediate || self.stage.get() == Stage::Idle => {
                 self.inject(world, id, injection.scripts);
             }
-            Downstream::Inject(id, injection) => self.waiting_for_idle.borrow_mut().push((world, id, injection.scripts)),
+            Downstream::Inject(id, injection) => {
+                self.waiting_for_idle.borrow_mut().push((world, id, injection.scripts))
+            }
             Downstream::Web(extsim_browser::web::Notice::Storage(change)) => self.page.fire_storage(change),
             Downstream::Web(extsim_browser::web::Notice::Online(is_online)) => self.page.fire_connection(is_online),
             Downstream::Orphan => self.orphan_content_scripts(),

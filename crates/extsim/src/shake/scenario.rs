@@ -49,7 +49,13 @@ enum Phase {
 
 impl ScenarioSearch {
     pub fn new(runs: u64, seed: u64, kinds: Kinds) -> ScenarioSearch {
-        ScenarioSearch { search: Search { runs, seed, ..Search::default() }, kinds, runs: 0, seed: 0, phase: Phase::Exploring }
+        ScenarioSearch {
+            search: Search { runs, seed, ..Search::default() },
+            kinds,
+            runs: 0,
+            seed: 0,
+            phase: Phase::Exploring,
+        }
     }
 
     /// `None` once the search is over. The first trial is calm.

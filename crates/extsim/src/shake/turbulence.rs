@@ -70,7 +70,17 @@ impl Turbulence {
         let mut rate = |kind| if kinds.has(kind) { random.one_of([0.0, 0.0, 0.15, 0.5]) } else { 0.0 };
         let (network_failures, disk_failures) = (rate(Kind::Network), rate(Kind::FullDisk));
         let (haste, pauses) = (2.0 * rate(Kind::Hurry), rate(Kind::IdleStop));
-        Turbulence { random, order, hops, loads, is_slow: BTreeMap::new(), network_failures, disk_failures, haste, pauses }
+        Turbulence {
+            random,
+            order,
+            hops,
+            loads,
+            is_slow: BTreeMap::new(),
+            network_failures,
+            disk_failures,
+            haste,
+            pauses,
+        }
     }
 
     fn rank(&mut self, lane: &str) -> u64 {

@@ -75,7 +75,8 @@ impl Browser {
 
     /// A rule counts for less than the tab's own setting. The API's answers leave rules out.
     fn is_action_usable(&self, tab: TabId) -> bool {
-        let is_set = self.peek::<Action>().and_then(|it| it.0.get(&Some(tab))).is_some_and(|it| it.contains_key(&Enabled));
+        let is_set =
+            self.peek::<Action>().and_then(|it| it.0.get(&Some(tab))).is_some_and(|it| it.contains_key(&Enabled));
         value(self, Some(tab), Enabled) != false || !is_set && self.has_rule_that_shows_action(tab)
     }
 }

@@ -48,7 +48,8 @@ pub(super) fn open(browser: &mut Browser, call: &Call) -> Reply {
             .ok_or("Could not find an active browser window.")?,
     };
     let is_enabled = value(browser, browser.strip.windows[&window].active, Property::Enabled) != false;
-    let url = browser.popup_url(window).filter(|_| is_enabled).ok_or("Extension does not have a popup on the active tab.")?;
+    let url =
+        browser.popup_url(window).filter(|_| is_enabled).ok_or("Extension does not have a popup on the active tab.")?;
     if !browser.settings.policy.loads_pages {
         return Err(ApiError::Unsupported(format!("chrome.{}", call.name)));
     } else if browser.strip.focused != Some(window) {

@@ -140,7 +140,8 @@ fn store(browser: &mut Browser, all: Vec<Fields>, base: fn(&Registry, &Fields) -
     for fields in all {
         let mut registered = base(browser.state(), &fields)?;
         fields.apply_to(&mut registered)?;
-        let paths = registered.sources.iter().filter_map(|it| if let Script::File(path) = it { Some(path) } else { None });
+        let paths =
+            registered.sources.iter().filter_map(|it| if let Script::File(path) = it { Some(path) } else { None });
         registry::check_files(browser, FileKind::Script, paths)?;
         scripts.push((fields.id, registered));
     }
