@@ -2,6 +2,7 @@
 
 mod css;
 mod globals;
+mod installs;
 mod npm;
 mod schemas;
 mod shell;
@@ -17,6 +18,10 @@ enum Task {
     Test(test::Args),
     /// Shake every extension in the zoo, at length
     Zoo(zoo::Args),
+    /// Measure extsim beside its peers; needs Linux, and `chromium` on PATH
+    Bench,
+    /// Install extsim in each of the three ways, outside the checkout, and run it
+    Installs,
     /// Regenerate the table of extension APIs from Chromium
     Schemas(schemas::Args),
     /// Record the names in Chromium's global scopes again
@@ -29,6 +34,8 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Test(args) => test::run(&args),
         Task::Zoo(args) => zoo::run(&args),
+        Task::Bench => npm::bench(),
+        Task::Installs => installs::run(),
         Task::Schemas(args) => schemas::run(&args),
         Task::Globals => globals::run(),
         Task::Css(args) => css::run(&args),

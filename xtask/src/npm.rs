@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-fn npm() -> Command {
+pub fn npm() -> Command {
     shell::command(if cfg!(windows) { "npm.cmd" } else { "npm" })
 }
 
@@ -25,6 +25,14 @@ pub fn install() -> Result<()> {
 
 pub fn script(name: &str) -> Result<()> {
     shell::run(npm().args(["run", "--silent", name]))
+}
+
+/// Builds the optimized package, and prints the tables of docs/speed.md.
+pub fn bench() -> Result<()> {
+    install()?;
+    script("build")?;
+    let peers = shell::run(shell::command("node").arg("js/bench/peers.mjs"));
+    peers.and(shell::run(shell::command("node").args(["--expose-gc", "js/bench/growth.mjs"])))
 }
 
 /// Runs the JavaScript tests against the package as it was last built.
