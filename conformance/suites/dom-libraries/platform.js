@@ -81,6 +81,8 @@ probe("selection-changes-are-announced-once", async () => {
   return seen;
 });
 
+probe("device-memory-is-a-power-of-two", () => Number.isInteger(Math.log2(navigator.deviceMemory)));
+
 probe("markup-nests-only-so-deep", () => {
   const depthOf = (root) => (root.lastElementChild ? 1 + depthOf(root.lastElementChild) : 1);
   const measure = (root) => [root.querySelectorAll("div").length, depthOf(root.querySelector("div")), root.querySelector("hr").parentNode === root];

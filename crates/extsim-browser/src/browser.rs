@@ -31,6 +31,8 @@ pub struct Settings {
     pub is_packed: bool,
     /// Whether the user has turned on "Allow User Scripts" for the extension.
     pub allows_user_scripts: bool,
+    /// Whether the browser runs with the switches of Chromium's own API tests.
+    pub has_test_api: bool,
 }
 
 impl Default for Settings {
@@ -45,6 +47,7 @@ impl Default for Settings {
             policy: Policy::CHROMIUM,
             is_packed: false,
             allows_user_scripts: false,
+            has_test_api: false,
         }
     }
 }

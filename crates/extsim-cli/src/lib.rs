@@ -18,8 +18,13 @@ pub use report::timeline_text;
 
 use args::Command;
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
+use mimalloc::MiMalloc;
 use status::Status;
 use std::ffi::OsString;
+
+/// Of the command, and of the npm package's addon, which has the command in it.
+#[global_allocator]
+static ALLOCATOR: extsim::CountingAllocator<MiMalloc> = extsim::CountingAllocator(MiMalloc);
 
 /// Runs a command line, whose first item is the program's name, and returns the exit status.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> u8 {

@@ -15,6 +15,3 @@ pub mod plugin;
 pub mod scripts;
 pub mod version;
 pub mod wire;
-
-#[global_allocator]
-static ALLOCATOR: extsim::CountingAllocator = extsim::CountingAllocator;

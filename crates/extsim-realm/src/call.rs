@@ -2,7 +2,7 @@
 
 use crate::convert::{self, ErrorKind};
 use crate::interface::Interface;
-use crate::raw::{self, Attributes, Host};
+use crate::raw::{self, Host};
 use rquickjs::{Ctx, Error, Function, IntoJs, Result, Value};
 use std::any::Any;
 use std::rc::Rc;
@@ -221,8 +221,5 @@ pub fn closure_with<'js>(
 }
 
 pub(crate) fn named<'js>(function: Function<'js>, name: &str, length: u8) -> Result<Function<'js>> {
-    let ctx = function.ctx();
-    raw::define(&function, "length", Value::new_int(ctx.clone(), length.into()), Attributes::TAG)?;
-    raw::define(&function, "name", name.into_js(ctx)?, Attributes::TAG)?;
-    Ok(function)
+    raw::name_function(&function, "", name, length).map(|()| function)
 }

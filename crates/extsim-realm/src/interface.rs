@@ -60,21 +60,22 @@ impl Member {
 
     fn define(self, object: &Object<'_>, owner: &'static str, brand: Option<&'static Interface>) -> Result<()> {
         let (ctx, name) = (object.ctx(), self.name);
-        let make = |site, label: &str, length: u8, native: Native| {
+        let make = |site, prefix: &str, length: u8, native: Native| {
             let body = raw::body(move |call| {
                 let result = check(call, brand, self.required).and_then(|()| native(call));
                 if self.promise { result.or_else(|error| rejected(call.ctx(), error)) } else { result }
             });
-            named(raw::new_function(ctx, site, &[], body)?, label, length)
+            let function = raw::new_function(ctx, site, &[], body)?;
+            raw::name_function(&function, prefix, name, length).map(|()| function)
         };
         match self.kind {
             Kind::Method(native) => {
-                let method = make(Site::Method(owner, name), name, self.required, native)?;
+                let method = make(Site::Method(owner, name), "", self.required, native)?;
                 raw::define(object, name, method.into_value(), Attributes::PLAIN)
             }
             Kind::Accessor(get, set) => {
-                let get = make(Site::Getter(owner, name), &format!("get {name}"), 0, get)?;
-                let set = set.map(|set| make(Site::Setter(owner, name), &format!("set {name}"), 1, set)).transpose()?;
+                let get = make(Site::Getter(owner, name), "get ", 0, get)?;
+                let set = set.map(|set| make(Site::Setter(owner, name), "set ", 1, set)).transpose()?;
                 raw::define_accessor(object, name, &get, set.as_ref(), Attributes::PLAIN)
             }
             Kind::Constant(value) => {

@@ -166,7 +166,7 @@ pub(crate) struct RealmData {
 
 impl RealmData {
     pub fn of(ctx: &Ctx<'_>) -> Rc<RealmData> {
-        raw::anchor(ctx).payload().expect("the context is a realm")
+        raw::realm_data(ctx).expect("the context is a realm")
     }
 
     pub fn core(&self) -> Rc<Core> {

@@ -31,12 +31,13 @@ const WINDOW_FACTS: &[Member] = &[
 ];
 
 const CLIPBOARD: Member = Member::getter("clipboard", |call| singleton(call.ctx(), &interaction::CLIPBOARD));
+const MEMORY: Member = Member::getter("deviceMemory", |call| call.returns(extsim_browser::api::MEMORY_GIB));
 const LOCKS: Member = Member::getter("locks", |call| singleton(call.ctx(), &locks::LOCK_MANAGER));
 const STORAGE: Member = Member::getter("storage", |call| singleton(call.ctx(), &crate::stores::STORAGE_MANAGER));
 
 pub static WORKER_NAVIGATOR: Interface = Interface::new("WorkerNavigator")
     .members(FACTS)
-    .mixins(&[&[LOCKS, STORAGE, user_agent::OF_NAVIGATOR]])
+    .mixins(&[&[LOCKS, MEMORY, STORAGE, user_agent::OF_NAVIGATOR]])
     .finish(surface::complete);
 
 pub static NAVIGATOR: Interface = Interface::new("Navigator").members(FACTS).finish(|ctx, prototype| {
@@ -44,7 +45,7 @@ pub static NAVIGATOR: Interface = Interface::new("Navigator").members(FACTS).fin
     define_members(prototype, "Navigator", interaction::OF_NAVIGATOR)?;
     define_members(prototype, "Navigator", &[crate::fetch::SEND_BEACON])?;
     if Scope::of(ctx).is_secure() {
-        define_members(prototype, "Navigator", &[CLIPBOARD, LOCKS, STORAGE, user_agent::OF_NAVIGATOR])?;
+        define_members(prototype, "Navigator", &[CLIPBOARD, LOCKS, MEMORY, STORAGE, user_agent::OF_NAVIGATOR])?;
     }
     surface::complete(ctx, prototype)
 });

@@ -233,6 +233,6 @@ impl Link for Context {
     }
 
     fn has_test_api(&self) -> bool {
-        self.hub.has_test_api
+        self.hub.browser.borrow().settings().has_test_api
     }
 }

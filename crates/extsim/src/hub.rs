@@ -48,7 +48,6 @@ pub struct Hub {
     pub limits: Limits,
     pub time_zone: Option<crate::TimeZone>,
     pub verbose: bool,
-    pub has_test_api: bool,
     pub sources: Sources,
     pub coverage: Option<crate::Coverage>,
     pub pace: Pace,
@@ -90,14 +89,13 @@ impl Hub {
         let mut settings = Settings::default();
         settings.epoch_millis = start_time;
         (settings.seed, settings.network, settings.storage) = (seed, network, storage);
-        settings.cookies = cookies;
+        (settings.cookies, settings.has_test_api) = (cookies, test_api);
         (settings.is_packed, settings.allows_user_scripts) = (packed, allow_user_scripts);
         Hub {
             scheduler: RefCell::new(Scheduler::new(choices)),
             browser: RefCell::new(Browser::new(extension, settings)),
             limits,
             verbose,
-            has_test_api: test_api,
             time_zone,
             sources: Sources::default(),
             coverage,

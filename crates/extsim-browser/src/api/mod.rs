@@ -62,7 +62,7 @@ pub use offscreen::{NO_OFFSCREEN_DOCUMENT, OFFSCREEN_DOCUMENT_EXISTS};
 pub use scripting::user_scripts::WorldRules;
 pub use scripting::{Frame, StyleOrigin, StyleSheet, Target, TargetError};
 pub use storage::InitialStorage;
-pub use system::PROCESSORS;
+pub use system::{MEMORY_GIB, PROCESSORS};
 pub use tts::ON_SPEECH_EVENT;
 pub(crate) use web_navigation::passes_url_filter;
 

@@ -88,7 +88,8 @@ impl Browser {
         if reasons(parameters).next().is_none() {
             return Err("A `reason` must be provided.".into());
         }
-        if self.settings.policy.checks_access && reasons(parameters).any(|reason| reason == "TESTING") {
+        let allows_testing = self.settings.has_test_api || !self.settings.policy.checks_access;
+        if !allows_testing && reasons(parameters).any(|reason| reason == "TESTING") {
             return Err(TESTING_ONLY.into());
         }
         Ok(url)

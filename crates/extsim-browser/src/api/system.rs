@@ -25,6 +25,8 @@ pub(super) const NAMESPACE: Namespace = Namespace {
 
 /// Also `navigator.hardwareConcurrency`.
 pub const PROCESSORS: usize = 4;
+/// Also `navigator.deviceMemory`.
+pub const MEMORY_GIB: u64 = 8;
 const GIB: u64 = 1 << 30;
 const DISK_ID: &str = "00000000-0000-4000-8000-000000000001";
 
@@ -46,7 +48,7 @@ fn cpu(browser: &mut Browser, _: &Call) -> Reply {
 }
 
 fn memory(_: &mut Browser, _: &Call) -> Reply {
-    Ok(json!({ "availableCapacity": 4 * GIB, "capacity": 8 * GIB }).into())
+    Ok(json!({ "availableCapacity": 4 * GIB, "capacity": MEMORY_GIB * GIB }).into())
 }
 
 fn disks(_: &mut Browser, _: &Call) -> Reply {

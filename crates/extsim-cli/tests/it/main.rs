@@ -1,5 +1,6 @@
 //! Drives the `extsim` binary as a user would.
 
+mod check;
 mod config;
 mod conformance;
 mod determinism;
@@ -15,5 +16,7 @@ mod project;
 mod readme;
 mod shake;
 mod shake_plugin;
+mod support;
+mod test_api;
 mod timeline;
 mod zoo;

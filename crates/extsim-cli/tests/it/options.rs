@@ -70,3 +70,12 @@ fn the_popup_opens_over_the_loaded_tab_if_there_is_one() {
     let project = project.file("extsim.json", r#"{ "popup": true }"#);
     assert_eq!(project.run("ext --json").console(), ["about:blank complete"]);
 }
+
+#[test]
+fn completions_name_the_commands_and_their_options() {
+    let complete = |shell| crate::project::Run::of(&mut crate::project::extsim(".".as_ref(), &format!("completions {shell}")));
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        complete(shell).exits(0).prints("replay").prints("shard");
+    }
+    complete("dos").refuses_with("possible values");
+}

@@ -42,10 +42,10 @@ pub(crate) fn new_function<'js>(
     body: Body,
 ) -> Result<Function<'js>> {
     unsafe {
-        let prototype = own(ctx, qjs::JS_GetFunctionProto(ptr(ctx)))?;
-        let function = own(ctx, qjs::JS_NewObjectProtoClass(ptr(ctx), prototype.as_raw(), CLASS))?;
-        let captured = captured.iter().map(give).collect();
-        let record = Record { realm: ptr(ctx), pin: give(&prototype), captured, site, body };
+        let pin = qjs::JS_GetFunctionProto(ptr(ctx));
+        let function = own(ctx, qjs::JS_NewObjectProtoClass(ptr(ctx), pin, CLASS));
+        let function = function.inspect_err(|_| qjs::JS_FreeValue(ptr(ctx), pin))?;
+        let record = Record { realm: ptr(ctx), pin, captured: captured.iter().map(give).collect(), site, body };
         qjs::JS_SetOpaque(function.as_raw(), Box::into_raw(Box::new(record)).cast());
         function.get()
     }

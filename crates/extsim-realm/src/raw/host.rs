@@ -173,17 +173,19 @@ pub(super) fn trap_of<'js>(object: &Value<'js>) -> (Value<'js>, &'static Propert
     (unsafe { borrow(object.ctx(), record.trap) }, properties)
 }
 
-/// The host object that holds a realm's data. It sits in the context's place for this class's prototype, which is
-/// otherwise unused, out of any script's reach, and freed with the context.
-pub(super) fn try_anchor<'js>(ctx: &Ctx<'js>) -> Option<Host<'js>> {
-    let object = unsafe { own(ctx, qjs::JS_GetClassProto(ptr(ctx), CLASS)) }.ok()?.into_object()?;
-    Some(Host { record: record_of(object.as_raw())?, object })
+/// Every native call asks this several times, so it makes no `Value`. `None` for the probe.
+pub(crate) fn realm_data(ctx: &Ctx<'_>) -> Option<Rc<RealmData>> {
+    let record = unsafe {
+        let anchor = qjs::JS_GetClassProto(ptr(ctx), CLASS);
+        // The context keeps its own reference.
+        qjs::JS_FreeValue(ptr(ctx), anchor);
+        qjs::JS_GetOpaque(anchor, CLASS).cast::<Record>().as_ref()
+    };
+    record?.payload.clone().downcast().ok()
 }
 
-pub(crate) fn anchor<'js>(ctx: &Ctx<'js>) -> Host<'js> {
-    try_anchor(ctx).expect("the context is a realm")
-}
-
+/// A realm's data is held by a host object in the context's place for this class's prototype, which is otherwise
+/// unused, out of any script's reach, and freed with the context.
 pub(super) fn set_anchor(ctx: &Ctx<'_>, data: Rc<RealmData>) {
     let anchor = Host::new(ctx, None, None, data).expect("there is memory for a realm");
     unsafe { qjs::JS_SetClassProto(ptr(ctx), CLASS, give(&anchor.object)) };

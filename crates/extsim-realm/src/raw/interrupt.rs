@@ -1,7 +1,6 @@
 //! Stopping code that has gone past a limit, and learning where it was.
 
-use super::{Host, Runtime, call, host, ptr, quiet_string, recorded_stack, wrap};
-use crate::realm::RealmData;
+use super::{Runtime, call, host, ptr, quiet_string, recorded_stack, wrap};
 use crate::trace;
 use rquickjs::{Ctx, Error, Function, Value, qjs};
 use std::ffi::{c_int, c_void};
@@ -70,7 +69,7 @@ impl Runtime {
 pub(super) unsafe extern "C" fn poll(ctx: *mut qjs::JSContext, _: *mut c_void) -> c_int {
     let ctx = unsafe { wrap(ctx) };
     // The probe has no anchor. It is never stopped, and its steps are not the script's.
-    let Some(realm) = host::try_anchor(&ctx).as_ref().and_then(Host::payload::<RealmData>) else { return 0 };
+    let Some(realm) = host::realm_data(&ctx) else { return 0 };
     let core = realm.core();
     if core.budget.spend(POLL_STEPS) || core.runtime.reprieve(&ctx) {
         return 0;

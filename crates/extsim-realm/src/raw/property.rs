@@ -3,6 +3,7 @@
 use super::{give, own, ptr, status};
 use rquickjs::atom::PredefinedAtom;
 use rquickjs::{Ctx, Error, Function, Object, Result, Value, qjs};
+use std::borrow::Cow;
 use std::mem::MaybeUninit;
 
 /// Whether a property is writable, enumerable and configurable.
@@ -87,6 +88,19 @@ pub fn define<'js>(object: &Object<'js>, name: &str, value: Value<'js>, attribut
 pub fn define_tag<'js>(object: &Object<'js>, key: PredefinedAtom, value: Value<'js>) -> Result<()> {
     // Predefined atoms are not counted, so `Key` frees nothing.
     Key(object.ctx(), key as _).define(object, &value, Attributes::TAG)
+}
+
+/// A page makes a thousand functions before its first line runs, so this avoids every lookup that it can.
+pub(crate) fn name_function(function: &Function<'_>, prefix: &str, name: &str, length: u8) -> Result<()> {
+    let (ctx, flags) = (ptr(function.ctx()), (Attributes::TAG.0 | qjs::JS_PROP_THROW) as _);
+    let name = if prefix.is_empty() { Cow::Borrowed(name) } else { Cow::Owned([prefix, name].concat()) };
+    let define =
+        |key: PredefinedAtom, value| status(unsafe { qjs::JS_DefinePropertyValue(ctx, function.as_raw(), key as _, value, flags) });
+    define(PredefinedAtom::Length, qjs::JS_MKVAL(qjs::JS_TAG_INT, length.into()))?;
+    match unsafe { qjs::JS_NewStringLen(ctx, name.as_ptr().cast(), name.len() as _) } {
+        text if unsafe { qjs::JS_IsException(text) } => Err(Error::Exception),
+        text => define(PredefinedAtom::Name, text),
+    }
 }
 
 pub(super) fn define_by_symbol<'js>(object: &Object<'js>, symbol: &Value<'js>, value: Value<'js>) -> Result<()> {

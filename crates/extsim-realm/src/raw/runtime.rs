@@ -14,6 +14,9 @@ use std::rc::{Rc, Weak};
 /// How many dropped realms may wait for a collection.
 const MAX_RETIRED: usize = 8;
 
+/// Most engines end before they have this much, and so are never searched for cycles.
+const FIRST_COLLECTION_BYTES: usize = 2 << 20;
+
 type Intrinsics = (
     intrinsic::Date,
     intrinsic::RegExpCompiler,
@@ -81,6 +84,7 @@ impl Runtime {
             let (runtime, context) = (context.get_runtime_ptr(), Context(context));
             unsafe {
                 if self.raw.replace(runtime).is_null() {
+                    qjs::JS_SetGCThreshold(runtime, FIRST_COLLECTION_BYTES as _);
                     host::register(runtime);
                     function::register(runtime);
                     module::register(runtime);

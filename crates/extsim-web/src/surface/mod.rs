@@ -61,7 +61,7 @@ impl Members {
     }
 
     fn label_of(&self, name: &str) -> String {
-        if self.label.is_empty() { name.into() } else { format!("{}.{name}", self.label) }
+        if self.label.is_empty() { name.into() } else { [&self.label, ".", name].concat() }
     }
 
     /// Says whether Chromium has such a member.
@@ -81,11 +81,13 @@ impl Members {
 
     /// Gives `object` those of these members that it lacks. One that Chromium declares again is left to the parent.
     fn add_to(self, object: &Object<'_>) -> Result<()> {
-        for name in self.holders.iter().flat_map(|holder| holder.names()) {
-            let is_there =
-                if name == "toString" { own_value(object, name).is_some() } else { object.contains_key(name)? };
-            if !is_there {
-                self.define(object, name)?;
+        for holder in &self.holders {
+            for (name, member) in holder.all_in(self.scope) {
+                let is_there =
+                    if name == "toString" { own_value(object, name).is_some() } else { object.contains_key(name)? };
+                if !is_there {
+                    placeholder::define_member(object, holder, name, member, self.label_of(name))?;
+                }
             }
         }
         Ok(())

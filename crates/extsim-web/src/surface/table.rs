@@ -76,16 +76,18 @@ impl Holder {
         })
     }
 
-    /// The names of its members in any scope.
-    pub fn names(&self) -> impl ExactSizeIterator<Item = &'static str> {
-        self.members().keys().copied()
+    pub fn all_in(&self, scope: char) -> impl Iterator<Item = (&'static str, Member)> {
+        self.members().iter().filter_map(move |(name, meanings)| Some((*name, meaning_in(scope, meanings)?)))
     }
 
     pub fn member(&self, name: &str, scope: char) -> Option<(&'static str, Member)> {
         let (name, meanings) = self.members().get_key_value(name)?;
-        let (member, _) = meanings.iter().find(|(_, scopes)| scopes.is_empty() || scopes.contains(scope))?;
-        Some((name, *member))
+        Some((name, meaning_in(scope, meanings)?))
     }
+}
+
+fn meaning_in(scope: char, meanings: &[(Member, &str)]) -> Option<Member> {
+    meanings.iter().find(|(_, scopes)| scopes.is_empty() || scopes.contains(scope)).map(|(member, _)| *member)
 }
 
 fn parse_member(word: &'static str) -> (&'static str, Member) {

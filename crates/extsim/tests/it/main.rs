@@ -1,4 +1,5 @@
 mod coverage;
+mod declarative_content;
 mod driver;
 mod frames;
 mod hazards;
@@ -16,5 +17,6 @@ mod shake;
 mod stores;
 mod support;
 mod user;
+mod user_scripts;
 mod user_support;
 mod web_apis;
