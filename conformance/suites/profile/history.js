@@ -99,7 +99,7 @@ historyTest("history-leaves-out-failures-and-frames", async () => {
 
 historyTest("top-sites-after-a-while", async () => {
   await visit(A), await visit(`${A}?not-typed`), await add(B);
-  for (const _ of [1, 2, 3]) await sleep(6000), await all();
+  for (let round = 0; round < 3; round++) await sleep(6000), await all();
   return chrome.topSites.get();
 });
 

@@ -85,7 +85,8 @@ pub enum Method {
 
 impl Method {
     pub(crate) fn named(name: &str) -> Method {
-        Method::deserialize(name.to_ascii_lowercase().into_deserializer()).unwrap_or_else(|_: Error| Method::Other)
+        let known: Result<_, Error> = Method::deserialize(name.to_ascii_lowercase().into_deserializer());
+        known.unwrap_or(Method::Other)
     }
 }
 

@@ -6,21 +6,31 @@ fn check(project: &Project, flags: &str) -> Run {
 
 #[test]
 fn an_extension_that_uses_only_what_is_simulated_passes_and_is_not_run() {
-    let project = Project::with_worker("chrome.alarms.onAlarm.addListener(() => {}); browser.runtime.sendMessage(1); throw 1");
+    let project =
+        Project::with_worker("chrome.alarms.onAlarm.addListener(() => {}); browser.runtime.sendMessage(1); throw 1");
     check(&project, "").exits(0).prints("Passed: 0 warnings; 2 of the 2 chrome.* members");
 }
 
 #[test]
 fn what_is_not_simulated_is_listed_once_with_its_first_place() {
-    let project = Project::with_worker("chrome.storage.local.get();\r\nchrome.debugger\r\n  ?.attach(); chrome.debugger.attach()")
-        .file("ext/lib/a.mjs", "browser.debugger.onDetach.addListener(f); mychrome.debugger.detach(); chrome.debugger.nothing");
+    let project = Project::with_worker(
+        "chrome.storage.local.get();\r\nchrome.debugger\r\n  ?.attach(); chrome.debugger.attach()",
+    )
+    .file(
+        "ext/lib/a.mjs",
+        "browser.debugger.onDetach.addListener(f); mychrome.debugger.detach(); chrome.debugger.nothing",
+    );
     check(&project, "").exits(3).prints("Not simulated\n  chrome.debugger.attach  worker.js:2\n");
-    assert_eq!(check(&project, "--json").field("unsupported", "name"), ["chrome.debugger.attach", "chrome.debugger.onDetach"]);
+    assert_eq!(
+        check(&project, "--json").field("unsupported", "name"),
+        ["chrome.debugger.attach", "chrome.debugger.onDetach"]
+    );
 }
 
 #[test]
 fn what_lacks_its_permission_is_told_apart() {
-    let run = check(&Project::with_worker("chrome.bookmarks.getTree(); chrome.tabCapture.capture()"), "--json").exits(0);
+    let run =
+        check(&Project::with_worker("chrome.bookmarks.getTree(); chrome.tabCapture.capture()"), "--json").exits(0);
     assert_eq!(run.field("unavailable", "name"), ["chrome.bookmarks.getTree", "chrome.tabCapture.capture"]);
 }
 

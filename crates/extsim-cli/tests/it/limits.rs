@@ -43,7 +43,8 @@ fn a_built_in_that_cannot_be_interrupted_ends_the_process() {
 fn a_full_disk_leaves_the_earlier_reports_whole() {
     use crate::project::{BINARY, Run};
     let project = Project::with_worker(&"console.assert(false);\n".repeat(40));
-    let commands = ["run ext --html out/run.html", "run ext --coverage out", "shake ext --runs 1 --out out --junit out/shake.xml"];
+    let commands =
+        ["run ext --html out/run.html", "run ext --coverage out", "shake ext --runs 1 --out out --junit out/shake.xml"];
     let contents = || {
         let files = std::fs::read_dir(project.path().join("out")).unwrap().map(|it| it.unwrap().path());
         files.map(|path| (std::fs::read(&path).unwrap(), path)).collect::<std::collections::BTreeSet<_>>()
@@ -51,7 +52,8 @@ fn a_full_disk_leaves_the_earlier_reports_whole() {
     let run_all = |setup: &str, status| {
         for args in commands {
             let line = format!("{setup}; exec \"$0\" {args}");
-            Run::of(std::process::Command::new("sh").args(["-c", &line, BINARY]).current_dir(project.path())).exits(status);
+            Run::of(std::process::Command::new("sh").args(["-c", &line, BINARY]).current_dir(project.path()))
+                .exits(status);
         }
     };
     run_all(":", 1);

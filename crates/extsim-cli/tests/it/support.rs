@@ -25,7 +25,11 @@ fn table() -> String {
     let rows = by_namespace.iter().map(|(namespace, features)| {
         let short = |it: &Feature| format!("`{}`", it.name.split_once('.').map_or(it.name, |parts| parts.1));
         let missing: Vec<_> = features.iter().filter(|it| !it.is_simulated).map(short).collect();
-        row(&format!("`{namespace}`"), features, &if missing.len() == features.len() { "all".into() } else { missing.join(", ") })
+        row(
+            &format!("`{namespace}`"),
+            features,
+            &if missing.len() == features.len() { "all".into() } else { missing.join(", ") },
+        )
     });
     rows.chain([row("Total", &Feature::all(), "")]).collect()
 }

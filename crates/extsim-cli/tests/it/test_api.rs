@@ -35,8 +35,12 @@ fn each_failure_is_reported_once_at_its_line_and_the_next_test_runs() {
             function last() { chrome.test.succeed() },
         ])")
     .exits(1);
-    let messages =
-        ["unequal: lists: [1] does not equal [2]", "later: expected true, got 1", "Error: no", "stuck: it did not finish within 25 s"];
+    let messages = [
+        "unequal: lists: [1] does not equal [2]",
+        "later: expected true, got 1",
+        "Error: no",
+        "stuck: it did not finish within 25 s",
+    ];
     assert_eq!(run.field("error", "message"), messages);
     assert_eq!(run.field("error", "line")[..3], [2, 3, 4]);
     assert_eq!(run.console(), ["[SUCCESS] last"]);

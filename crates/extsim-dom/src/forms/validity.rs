@@ -39,9 +39,10 @@ const CHECKS: [(&str, Check); 10] = [
 
 impl Dom {
     pub fn will_validate(&self, id: NodeId) -> bool {
+        let is_read_only = matches!(self.html_name(id), "input" | "textarea") && self.has_attribute(id, "readonly");
         matches!(self.html_name(id), "button" | "input" | "select" | "textarea")
             && !matches!(self.control_type(id), "button" | "hidden" | "image" | "reset")
-            && !(matches!(self.html_name(id), "input" | "textarea") && self.has_attribute(id, "readonly"))
+            && !is_read_only
             && !self.is_disabled_control(id)
             && !self.lineage(id).any(|it| self.html_name(it) == "datalist")
     }

@@ -213,7 +213,7 @@ impl Dom {
     }
 
     pub fn metrics(&self, element: NodeId) -> Metrics {
-        let layout = self.is_rendered(element).then(|| self.layout(element)).unwrap_or_default();
+        let layout = if self.is_rendered(element) { self.layout(element) } else { Default::default() };
         let Some(own) = layout.of(element) else { return Metrics::default() };
         let parent =
             self.offset_parent(element).filter(|&it| self.html_name(it) != "body").and_then(|it| layout.of(it));

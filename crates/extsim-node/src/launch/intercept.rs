@@ -100,7 +100,7 @@ pub struct Changes {
 
 enum Question {
     Stub(String, StubCall),
-    Route(u32, Route),
+    Route(u32, Box<Route>),
 }
 
 #[derive(Default)]
@@ -132,7 +132,7 @@ impl Intercepts {
             }
             Command::Unstub { name } => simulation.unstub(&name).map_err(type_error)?,
             Command::Route { id, pattern } => {
-                let keep = move |route| drop(question.replace(Some(Question::Route(id, route))));
+                let keep = move |route| drop(question.replace(Some(Question::Route(id, Box::new(route)))));
                 self.routes.insert(id, simulation.route(&pattern, keep).map_err(type_error)?);
             }
             Command::Unroute { id } => self.routes.remove(&id).into_iter().for_each(|it| simulation.unroute(it)),

@@ -94,8 +94,9 @@ pub fn define_tag<'js>(object: &Object<'js>, key: PredefinedAtom, value: Value<'
 pub(crate) fn name_function(function: &Function<'_>, prefix: &str, name: &str, length: u8) -> Result<()> {
     let (ctx, flags) = (ptr(function.ctx()), (Attributes::TAG.0 | qjs::JS_PROP_THROW) as _);
     let name = if prefix.is_empty() { Cow::Borrowed(name) } else { Cow::Owned([prefix, name].concat()) };
-    let define =
-        |key: PredefinedAtom, value| status(unsafe { qjs::JS_DefinePropertyValue(ctx, function.as_raw(), key as _, value, flags) });
+    let define = |key: PredefinedAtom, value| {
+        status(unsafe { qjs::JS_DefinePropertyValue(ctx, function.as_raw(), key as _, value, flags) })
+    };
     define(PredefinedAtom::Length, qjs::JS_MKVAL(qjs::JS_TAG_INT, length.into()))?;
     match unsafe { qjs::JS_NewStringLen(ctx, name.as_ptr().cast(), name.len() as _) } {
         text if unsafe { qjs::JS_IsException(text) } => Err(Error::Exception),

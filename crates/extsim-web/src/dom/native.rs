@@ -6,7 +6,7 @@ use extsim_dom::{Dom, DomError, NodeId};
 use extsim_realm::{Call, Host as Instance, Interface, charge};
 use rquickjs::{Ctx, Error, IntoJs, Result, Value};
 
-/// What a new node costs a task. The memory limit does not see nodes, so this is what bounds them.
+/// What a new node costs a task, since one call can make any number of them.
 const STEPS_PER_NODE: u64 = 40;
 
 /// A result that a script can be given.

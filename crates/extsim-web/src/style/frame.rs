@@ -97,12 +97,9 @@ fn run(ctx: &Ctx<'_>) -> Result<()> {
             if scrolled.node() == document(ctx) { event.bubbles() } else { event }.fire(ctx, scrolled.node())?;
         }
     }
-    // Each is a task of its own, so that its microtasks run before the next.
     for id in due {
-        queue_task(ctx, TaskSource::Rendering, Duration::ZERO, move |ctx| {
-            let callback = state::<Frames>(ctx).callbacks.borrow_mut().remove(&id);
-            invoke(ctx, callback, time.into_js(ctx)?)
-        });
+        let callback = frames.callbacks.borrow_mut().remove(&id);
+        invoke(ctx, callback, time.into_js(ctx)?)?;
     }
     if !state::<observers::Active>(ctx).is_empty() {
         queue_task(ctx, TaskSource::Rendering, Duration::ZERO, observers::deliver);

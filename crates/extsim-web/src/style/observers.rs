@@ -12,11 +12,12 @@ use rquickjs::{Ctx, IntoJs, Result, Value};
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+type LastReport = Cell<Option<[f64; 2]>>;
+
 /// Slot 0 has the callback, and slot 1 the root.
 #[derive(Default)]
 struct Observer {
-    /// Each with what was last reported of it.
-    targets: RefCell<Vec<(Pin, Cell<Option<[f64; 2]>>)>>,
+    targets: RefCell<Vec<(Pin, LastReport)>>,
     /// Only an intersection observer has any.
     thresholds: Vec<f64>,
     /// For each side, a number and whether it is a percentage.

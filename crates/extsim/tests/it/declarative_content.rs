@@ -17,7 +17,8 @@ fn with_rule(condition: &str) -> User {
         }});
         chrome.action.onClicked.addListener(() => log('clicked'));"
     );
-    let content = "document.body.innerHTML = '<input hidden>'; setTimeout(() => document.body.firstChild.hidden = false, 5000)";
+    let content =
+        "document.body.innerHTML = '<input hidden>'; setTimeout(() => document.body.firstChild.hidden = false, 5000)";
     User::of(manifest, &[("worker.js", &worker), ("content.js", content)])
 }
 

@@ -70,7 +70,9 @@ impl Decision {
 
 /// The `allowAllRequests` rules that each document matched as it loaded. One lapses when its ruleset is replaced.
 #[derive(Default)]
-pub(super) struct AllowedFrames(pub BTreeMap<DocumentId, Vec<(Weak<Ruleset>, Arc<Rule>)>>);
+pub(super) struct AllowedFrames(pub BTreeMap<DocumentId, Vec<Allowance>>);
+
+type Allowance = (Weak<Ruleset>, Arc<Rule>);
 
 /// The rules in force for one request.
 pub(crate) struct RequestPolicy {
