@@ -11,8 +11,14 @@ fn block(file: &str, language: &str) -> String {
 fn the_readmes_command_prints_what_the_readme_shows() {
     let commands = block("README.md", "sh");
     let args = commands.lines().find_map(|line| line.strip_prefix("cargo run --release -- ")).unwrap();
-    let run = Run::of(&mut extsim(&repository(), args)).exits(0);
+    let run = Run::of(&mut extsim(&repository(), args)).exits(1);
     assert_eq!(run.stdout.replace('\\', "/"), block("README.md", "text"));
+}
+
+#[test]
+fn the_manuals_command_prints_what_the_manual_shows() {
+    let run = Run::of(&mut extsim(&repository(), "run examples/read-later")).exits(0);
+    assert_eq!(run.stdout.replace('\\', "/"), block("docs/cli.md", "text"));
 }
 
 #[test]

@@ -166,8 +166,12 @@ fn ctrl_c_reports_what_was_found() {
     use std::process::{Command, Stdio};
     let project = clickable("throw new Error('broken')");
     let child = extsim(project.path(), "shake ext --runs 1000000000 --jobs 1").stdout(Stdio::piped()).spawn().unwrap();
-    // The search's thread starts once the signal is being listened for.
-    while fs::read_dir(format!("/proc/{}/task", child.id())).unwrap().count() < 2 {
+    let catches_sigint = || {
+        let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        u64::from_str_radix(caught.trim(), 16).unwrap() & 0b10 != 0
+    };
+    while !catches_sigint() {
         std::thread::yield_now();
     }
     Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();

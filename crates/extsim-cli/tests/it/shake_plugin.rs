@@ -102,3 +102,8 @@ fn says_what_is_missing_or_wrong() {
     shake(&project, "--command absent").refuses_with("--command absent: the plugin has no such command");
     shake(&project, "--open http://a.test/").refuses_with("--open is for an extension");
 }
+
+#[test]
+fn two_activations_in_a_hurry_are_not_the_plugins_fault() {
+    shake(&project(""), "--without faults,aborts,edits,waits").exits(0);
+}

@@ -31,6 +31,7 @@ export class Storyteller {
   #running = new Set();
   #requests = new AbortController();
   #documentVersion = 1;
+  #reactivations = 0;
 
   /** @param {Cast} cast The plugin is active. */
   constructor(cast) {
@@ -112,10 +113,12 @@ export class Storyteller {
       }
       case "reactivate":
         return async () => {
+          const turn = ++this.#reactivations;
           this.#deactivate(() => host.deactivate(pluginId));
           await settle();
           this.#cast.reporter.flush();
-          this.#start("activation", activate);
+          // If another has overtaken this one, it activates the plugin.
+          if (turn === this.#reactivations) this.#start("activation", activate);
         };
       case "wait":
         return () => sleep(step.ms);
