@@ -109,18 +109,19 @@ test("a fault waits its turn behind a call that was not awaited", async (t) => {
   assert.deepEqual(await Promise.all([first, read()]), ["ok", "failed"]);
 });
 
-for (const repliesOnly of [false, true]) {
-  test(`holding ${repliesOnly ? "replies" : "calls"} forces a lost update`, async (t) => {
+// A parked reply keeps the second message behind it, as Chromium would, so that read sees the first write.
+for (const [repliesOnly, parked, count] of [[false, 2, 1], [true, 1, 2]]) {
+  test(repliesOnly ? "holding replies holds all that follows them" : "holding calls forces a lost update", async (t) => {
     const browser = await start(t, { files: COUNTER });
     const button = (await browser.openPopup()).getByRole("button");
     const gate = browser.hold("storage.local.get", { repliesOnly });
     await button.click();
     await button.click();
-    assert.equal(gate.parked, repliesOnly ? 1 : 2);
+    assert.equal(gate.parked, parked);
     await gate.release();
-    assert.deepEqual([gate.parked, await browser.storage()], [0, { count: 1 }]);
+    assert.deepEqual([gate.parked, await browser.storage()], [0, { count }]);
     await button.click();
-    assert.deepEqual(await browser.storage(), { count: 2 });
+    assert.deepEqual(await browser.storage(), { count: count + 1 });
   });
 }
 

@@ -61,7 +61,9 @@ for (const [name, source, said] of [
     `const done = console.log;
     for (const { prototype } of [Map, Set, String, RegExp, Promise, Function, Array]) {
       const keys = Reflect.ownKeys(prototype);
-      for (let n = 0; n < keys.length; n++) Reflect.set(prototype, keys[n], keys[n] === "length" ? 0 : () => { throw 1; });
+      for (let n = 0; n < keys.length; n++) {
+        if (keys[n] !== "length") Reflect.defineProperty(prototype, keys[n], { value: () => { throw 1; } });
+      }
     }
     JSON.stringify = JSON.parse = Object.keys = null;
     chrome.storage.local.set({ a: [1] }, () => chrome.storage.local.get((items) => done(items.a[0])));`,

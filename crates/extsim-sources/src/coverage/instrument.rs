@@ -8,7 +8,7 @@ use extsim_kernel::probes;
 use oxc_allocator::{Allocator, Vec as ArenaVec};
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
-use oxc_parser::Parser;
+use oxc_parser::{ParseOptions, Parser};
 use oxc_span::{GetSpan, SourceType, Span};
 use oxc_syntax::scope::ScopeFlags;
 use std::collections::BTreeSet;
@@ -42,7 +42,9 @@ pub(super) struct Sites {
 /// The script with its probes, which report under `id`. `None` if it has a syntax error.
 pub(super) fn instrument(text: &str, id: u64) -> Option<(String, Sites)> {
     let allocator = Allocator::default();
-    let parsed = Parser::new(&allocator, text, SourceType::unambiguous()).parse();
+    // Istanbul's places leave out the parentheses around an expression.
+    let options = ParseOptions { preserve_parens: false, ..ParseOptions::default() };
+    let parsed = Parser::new(&allocator, text, SourceType::unambiguous()).with_options(options).parse();
     if parsed.panicked || !parsed.diagnostics.is_empty() {
         return None;
     }
@@ -162,7 +164,7 @@ impl Pass {
 
 /// The operands of a chain of `&&`, `||` and `??`, which is one branch.
 fn operands<'e, 'a>(expression: &'e Expression<'a>, found: &mut Vec<&'e Expression<'a>>) {
-    match expression.without_parentheses() {
+    match expression {
         Expression::LogicalExpression(chain) => {
             [&chain.left, &chain.right].into_iter().for_each(|it| operands(it, found))
         }

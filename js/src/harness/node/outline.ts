@@ -8,14 +8,21 @@ type Node = "dynamic" | "instance" | { json: string } | { other: string } | { ar
  */
 export function outline(root: unknown): string {
   const indices = new Map([[root, 0]]);
-  const indexOf = (value: unknown) => indices.get(value) ?? indices.set(value, indices.size).size - 1;
+  const indexOf = (member: unknown) => {
+    const value = Object.is(member, -0) ? MINUS_ZERO : member;
+    return indices.get(value) ?? indices.set(value, indices.size).size - 1;
+  };
   // The iterator also visits what `indexOf` adds on the way.
   return encode(Array.from(indices.keys(), (value) => describe(value, indexOf)));
 }
 
+/** A `Map` would take -0 for 0. */
+const MINUS_ZERO = Symbol();
+
 function describe(value: unknown, indexOf: (member: unknown) => number): Node {
+  if (value === MINUS_ZERO) return { json: "-0" };
   if (value === null || typeof value === "string" || typeof value === "boolean" || Number.isFinite(value)) {
-    return { json: Object.is(value, -0) ? "-0" : JSON.stringify(value) };
+    return { json: JSON.stringify(value) };
   }
   if (typeof value !== "object") {
     return { other: value === undefined || typeof value === "number" ? String(value) : `a ${typeof value}` };
