@@ -9,7 +9,9 @@ struct Granted(BTreeMap<TabId, Origin>);
 
 impl Browser {
     pub(crate) fn grant_active_tab(&mut self, tab: TabId) {
-        let origin = self.tab(tab).ok().and_then(|tab| tab.url()).map(Url::origin);
+        // On `about:blank` or a `chrome:` page, Chromium does not even show the URL.
+        let can_open = |url: &&Url| url.origin().is_tuple() && self.restriction_on(url).is_none();
+        let origin = self.tab(tab).ok().and_then(|tab| tab.url()).filter(can_open).map(Url::origin);
         if let Some(origin) = origin.filter(|_| self.grants.has_permission("activeTab")) {
             self.state::<Granted>().0.insert(tab, origin);
         }

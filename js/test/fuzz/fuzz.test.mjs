@@ -100,7 +100,7 @@ test("damaged request rules", () => {
 
 test("damaged replay files", () => {
   const file = join(folderWith(), "replay.json");
-  const sample = JSON.parse(read("crates/extsim-cli/tests/replays/extension-v1.json"));
+  const sample = JSON.parse(read("crates/extsim-cli/tests/replays/departures-v1.json"));
   const statuses = seeds(30).map((seed) => {
     fs.writeFileSync(file, JSON.stringify(seed % 4 ? { ...sample, story: mutate(sample.story, seed) } : mutate(sample, seed)));
     const { status, stderr } = node(["js/bin/extsim.js", "replay", file], { cwd: repository });

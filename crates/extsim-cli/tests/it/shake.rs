@@ -39,6 +39,20 @@ fn a_failure_is_told_as_its_shortest_story_with_its_source_and_a_hint() {
 }
 
 #[test]
+fn a_worker_that_is_kept_alive_is_not_waited_for() {
+    let worker = "setInterval(chrome.runtime.getPlatformInfo, 10_000);
+        chrome.action.onClicked.addListener(() => setTimeout(() => null.late, 75));";
+    command(&clickable(worker), "shake ext --runs 20").exits(1).prints("  1. click the action\n  2. wait 100ms\n\n");
+}
+
+#[test]
+fn a_failure_that_follows_an_unsupported_call_says_so() {
+    let worker = "let canvas; try { canvas = new OffscreenCanvas(1, 1) } catch {}
+        chrome.action.onClicked.addListener(() => canvas.width);";
+    command(&clickable(worker), "shake ext --runs 10").exits(1).prints("Hint: Something that is not simulated");
+}
+
+#[test]
 fn results_do_not_depend_on_the_number_of_jobs() {
     let project = clickable(FORGETFUL);
     let with = |jobs| {

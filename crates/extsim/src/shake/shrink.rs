@@ -134,8 +134,9 @@ impl<S: Step> Cutter<S> {
         for index in (0..self.best.steps.len()).rev() {
             for step in self.best.steps.get(index).map(S::simpler).unwrap_or_default() {
                 let mut story = self.best.clone();
-                story.steps[index] = step;
-                if self.attempt(story.trial()).await {
+                story.steps[index] = step.clone();
+                // A step may turn into another as it is performed, and that one need not be simpler.
+                if self.attempt_if(story.trial(), |failed| failed.steps.contains(&step)).await {
                     break;
                 }
             }
@@ -183,6 +184,10 @@ impl<S: Step> Cutter<S> {
 
     /// Keeps the trial's story if it fails too and is no longer.
     async fn attempt(&mut self, trial: Trial<S>) -> bool {
+        self.attempt_if(trial, |_| true).await
+    }
+
+    async fn attempt_if(&mut self, trial: Trial<S>, is_wanted: impl Fn(&Story<S>) -> bool) -> bool {
         let Some(budget) = self.budget.checked_sub(1) else { return false };
         self.budget = budget;
         self.mailbox.trial.set(Some(trial));
@@ -191,7 +196,7 @@ impl<S: Step> Cutter<S> {
             .await;
         let size = |story: &Story<S>| (story.steps.len(), story.departures.len());
         let better = self.mailbox.failed.take().filter(|story| size(story) <= size(&self.best) && *story != self.best);
-        better.map(|story| self.best = story).is_some()
+        better.filter(is_wanted).map(|story| self.best = story).is_some()
     }
 }
 

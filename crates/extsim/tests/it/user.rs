@@ -179,6 +179,15 @@ fn active_tab_lasts_until_the_tab_leaves_its_origin() {
 }
 
 #[test]
+fn active_tab_is_not_granted_on_the_browsers_own_pages() {
+    let worker = "chrome.action.onClicked.addListener(({ url, title }) => log(typeof url, typeof title));";
+    let mut user = User::of(json!({ "action": {}, "permissions": ["activeTab"] }), &[("worker.js", worker)]);
+    assert_eq!(user.does(ClickAction), ["undefined undefined"]);
+    user.opens("chrome://version");
+    assert_eq!(user.does(ClickAction), ["undefined undefined"]);
+}
+
+#[test]
 fn the_user_clicks_and_closes_a_notification() {
     let worker = "hear('notifications.onClicked', 'notifications.onButtonClicked', 'notifications.onClosed');
         const iconUrl = 'data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';

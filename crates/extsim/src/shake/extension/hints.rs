@@ -43,6 +43,8 @@ pub(super) fn hint(story: &Story<UserStep>, entries: &[Entry], failure: &Failure
 
     Some(if is_unheard && saw(&|it| matches!(it, Event::Call { name: "tabs.sendMessage" | "tabs.connect", .. })) {
         "That tab has no content script, or none yet. Let the content script speak first, or catch the error."
+    } else if saw(&|it| matches!(it, Event::Unsupported { .. })) {
+        "Something that is not simulated was used first, and may be the cause. The replay shows where."
     } else if warned(HazardKind::LateListener) {
         "The event that wakes a worker does not wait for an await. Add listeners in the script's first turn."
     } else if is_unheard {

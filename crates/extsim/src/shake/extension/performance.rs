@@ -65,6 +65,11 @@ impl Performance {
         }
         let mark = self.mark();
         self.apply(&step)?;
+        if step == UserStep::WorkerStops && self.simulation.is_worker_running() {
+            // The extension keeps its worker alive, so this was only a wait, which can be shortened.
+            self.end_wait(mark, self.next_millisecond(mark));
+            return Ok(());
+        }
         self.is_ready = matches!(step, UserStep::Wait(_));
         self.steps.push((step, mark));
         Ok(())
