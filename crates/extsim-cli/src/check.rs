@@ -42,21 +42,28 @@ pub fn check(args: &CheckArgs) -> Result<Status> {
 }
 
 fn mentions(extension: &Extension) -> Result<BTreeMap<&'static str, Mention>> {
-    let chain = Regex::new(r"(?-u)\b(?:chrome|browser)((?:\s*\??\.\s*\w+){2,5})").expect("the pattern is valid");
+    let chains = Regex::new(r"(?-u)[\w$]+(?:\s*\??\.\s*[\w$]+){2,}").expect("the pattern is valid");
     let mut found = BTreeMap::new();
     let files = extension.files();
     for file in files.paths().into_iter().filter(|path| SCRIPT_ENDINGS.iter().any(|ending| path.ends_with(ending))) {
         let text = files.text(&file)?;
-        for (start, names) in chain.captures_iter(&text).filter_map(|it| it.get(1)).map(|it| (it.start(), it.as_str()))
-        {
-            let path = names.replace(|it: char| it == '?' || it.is_ascii_whitespace(), "");
-            if let Some(feature) = Feature::at(&path[1..]) {
-                let mention = || Mention { feature, file: file.clone(), line: text[..start].matches('\n').count() + 1 };
-                found.entry(feature.name).or_insert_with(mention);
+        for chain in chains.find_iter(&text) {
+            if let Some(feature) = feature_in(chain.as_str(), extension) {
+                let line = || text[..chain.start()].matches('\n').count() + 1;
+                found.entry(feature.name).or_insert_with(|| Mention { feature, file: file.clone(), line: line() });
             }
         }
     }
     Ok(found)
+}
+
+/// Bundlers rename `chrome`, so any object counts as it, if the extension may use the member that follows.
+fn feature_in(chain: &str, extension: &Extension) -> Option<Feature> {
+    let chain = chain.replace(|it: char| it == '?' || it.is_ascii_whitespace(), "");
+    chain.match_indices('.').find_map(|(dot, _)| {
+        let is_named = matches!(chain[..dot].rsplit('.').next(), Some("chrome" | "browser"));
+        Feature::at(&chain[dot + 1..]).filter(|it| is_named || it.name.contains('.') && it.is_available_to(extension))
+    })
 }
 
 struct Findings<'a> {

@@ -44,6 +44,8 @@ pub enum Event {
         kind: HazardKind,
         /// The same in every run where the same mistake shows.
         message: String,
+        #[serde(flatten)]
+        location: Option<Location>,
     },
     /// The user did the next thing in a story. Steps count from 1.
     Step {
@@ -141,7 +143,7 @@ impl Event {
             let path = url.strip_prefix("chrome-extension://").and_then(|rest| rest.split_once('/'));
             format!(" ({}:{line}:{column})", path.map_or(url.as_str(), |(_, path)| path))
         });
-        Event::Hazard { kind, message: format!("{what}{}.", place.unwrap_or_default()) }
+        Event::Hazard { kind, message: format!("{what}{}.", place.unwrap_or_default()), location: location.cloned() }
     }
 
     /// Whether this is only recorded on request: calls, replies, events, requests, storage changes and the

@@ -67,6 +67,11 @@ impl Sources {
         match event {
             Event::Error(failure) | Event::PageError(failure) => self.restore_failure(failure),
             Event::Unsupported { location, .. } => self.restore_location(location),
+            Event::Hazard { kind, message, location: Some(location) } => {
+                if let Some(((what, _), original)) = message.rsplit_once(" (").zip(self.original(location)) {
+                    *event = Event::hazard(*kind, what, Some(&original));
+                }
+            }
             Event::Console { level: Level::Warn | Level::Error, text } if text.contains(FRAME) => {
                 *text = self.original_stack(text);
             }

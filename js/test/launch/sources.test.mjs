@@ -135,3 +135,13 @@ test("on a real library, the counts are Istanbul's own", async () => {
   assert.ok(Object.values(actual.s).filter(Boolean).length > 50);
   assert.deepEqual(counts(actual), counts(expected));
 });
+
+test("a hazard names its line in the TypeScript", async () => {
+  const { root, build, extension } = built({ sourcemap: true, minify: true });
+  writeFileSync(join(root, "src/worker.ts"), "type Unused = 1;\n\nsetTimeout(() => {}, 60_000);\n");
+  build();
+  const browser = await launch({ extension });
+  await browser.clock.advance("1m");
+  assert.match(browser.timeline.find(({ hazard }) => hazard === "lost-timer").message, /src.worker\.ts:3:\d+\)\.$/);
+  await browser.close();
+});

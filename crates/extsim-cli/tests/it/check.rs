@@ -16,15 +16,22 @@ fn what_is_not_simulated_is_listed_once_with_its_first_place() {
     let project = Project::with_worker(
         "chrome.storage.local.get();\r\nchrome.debugger\r\n  ?.attach(); chrome.debugger.attach()",
     )
-    .file(
-        "ext/lib/a.mjs",
-        "browser.debugger.onDetach.addListener(f); mychrome.debugger.detach(); chrome.debugger.nothing",
-    );
+    .file("ext/lib/a.mjs", "browser.debugger.onDetach.addListener(f); chrome.debugger.nothing");
     check(&project, "").exits(3).prints("Not simulated\n  chrome.debugger.attach  worker.js:2\n");
     assert_eq!(
         check(&project, "--json").field("unsupported", "name"),
         ["chrome.debugger.attach", "chrome.debugger.onDetach"]
     );
+}
+
+#[test]
+fn a_bundlers_name_for_chrome_counts_for_what_the_extension_may_use() {
+    let project =
+        Project::with_worker("e.default.debugger.attach(); $t.alarms.clear(); this.history.search(); a.b.csi");
+    let run = check(&project, "--json").exits(3);
+    assert_eq!(run.field("unsupported", "name"), ["chrome.debugger.attach"]);
+    assert_eq!(run.field("summary", "simulated"), [1]);
+    assert!(run.field("unavailable", "name").is_empty());
 }
 
 #[test]

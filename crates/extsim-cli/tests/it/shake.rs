@@ -41,8 +41,8 @@ fn a_failure_is_told_as_its_shortest_story_with_its_source_and_a_hint() {
 #[test]
 fn a_worker_that_is_kept_alive_is_not_waited_for() {
     let worker = "setInterval(chrome.runtime.getPlatformInfo, 10_000);
-        chrome.action.onClicked.addListener(() => setTimeout(() => null.late, 75));";
-    command(&clickable(worker), "shake ext --runs 20").exits(1).prints("  1. click the action\n  2. wait 100ms\n\n");
+        chrome.action.onClicked.addListener(() => setTimeout(() => null.late, 1500));";
+    command(&clickable(worker), "shake ext --runs 20").exits(1).prints("  1. click the action\n  2. wait 2s\n\n");
 }
 
 #[test]

@@ -50,3 +50,13 @@ fn each_failure_is_reported_once_at_its_line_and_the_next_test_runs() {
 fn an_assertion_that_is_caught_still_fails_the_run() {
     run("try { chrome.test.assertNe(1, 1) } catch {}").exits(1).prints("both values are 1");
 }
+
+#[test]
+fn an_offscreen_document_may_give_the_reason_testing() {
+    let manifest = r#"{"manifest_version": 3, "name": "Test", "version": "1", "permissions": ["offscreen"],
+        "background": {"service_worker": "worker.js"}}"#;
+    let worker = "chrome.offscreen.createDocument({ url: 'page.html', reasons: ['TESTING'], justification: 'test' })";
+    let project = Project::with_worker(worker).file("ext/manifest.json", manifest).file("ext/page.html", "");
+    project.run("ext --test-api").exits(0);
+    project.run("ext").exits(1).prints("TESTING");
+}

@@ -5,7 +5,7 @@ use serde_json::json;
 fn hazards(run: &Run, wanted: HazardKind) -> Vec<&str> {
     assert_eq!(run.errors(), [""; 0]);
     let messages = run.entries.iter().filter_map(|entry| match &entry.event {
-        Event::Hazard { kind, message } if *kind == wanted => Some(message.as_str()),
+        Event::Hazard { kind, message, .. } if *kind == wanted => Some(message.as_str()),
         _ => None,
     });
     messages.collect()
