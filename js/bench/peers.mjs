@@ -6,7 +6,7 @@ import { folderWith, node, outputOf, repository } from "../test/package/project.
 import { median, printHeading, printRow, rounded } from "./measure.mjs";
 import { WORKS } from "./works.mjs";
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const SHAKE_RUNS = 4000;
 const MIN_SHAKE_GAIN = 1.7;
 

@@ -209,6 +209,14 @@ pub fn closure<'js>(
     closure_with(ctx, name, length, &[], body)
 }
 
+/// A function with no `name` or `length` of its own, which is much cheaper to make.
+pub fn unnamed_closure<'js>(
+    ctx: &Ctx<'js>,
+    body: impl for<'a> Fn(&Call<'a>) -> Result<Value<'a>> + 'static,
+) -> Result<Function<'js>> {
+    raw::new_function(ctx, Site::Function, &[], Box::new(body))
+}
+
 /// A function that also captures JavaScript values, which the collector traces. See [`Call::captured`].
 pub fn closure_with<'js>(
     ctx: &Ctx<'js>,

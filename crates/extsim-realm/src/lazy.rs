@@ -14,13 +14,13 @@ pub fn define_lazy(
     attributes: Attributes,
     build: impl for<'js> Fn(&Ctx<'js>) -> Result<Value<'js>> + 'static,
 ) -> Result<()> {
-    define_boxed(object, name.into(), attributes, Box::new(build))
+    define_boxed(object, name, attributes, Box::new(build))
 }
 
 type Build = Box<dyn for<'js> Fn(&Ctx<'js>) -> Result<Value<'js>>>;
 
-fn define_boxed(object: &Object<'_>, name: Box<str>, attributes: Attributes, build: Build) -> Result<()> {
-    let (key, built) = (name.clone(), OnceCell::<Kept>::new());
+fn define_boxed(object: &Object<'_>, name: &str, attributes: Attributes, build: Build) -> Result<()> {
+    let (key, built) = (Box::<str>::from(name), OnceCell::<Kept>::new());
     // One function is both the getter and the setter, which halves the cost.
     let body = raw::body(move |call| {
         let holder: Object = call.captured()[0].get()?;
@@ -42,5 +42,5 @@ fn define_boxed(object: &Object<'_>, name: Box<str>, attributes: Attributes, bui
         Ok(value)
     });
     let accessor = raw::new_function(object.ctx(), Site::Function, &[object.clone().into_value()], body)?;
-    raw::define_accessor(object, &name, &accessor, Some(&accessor), attributes)
+    raw::define_accessor(object, name, &accessor, Some(&accessor), attributes)
 }

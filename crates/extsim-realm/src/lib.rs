@@ -69,7 +69,7 @@ mod trace;
 
 pub use budget::Limits;
 pub use builtins::{LocalZone, join_once, new_date, now, original, with_date_prototype};
-pub use call::{Call, Native, closure, closure_with, function};
+pub use call::{Call, Native, closure, closure_with, function, unnamed_closure};
 pub use code::{BUILT_IN, Chunk, Script, compile_script, run_script};
 pub use convert::{ErrorKind, new_error, throw, to_boolean, to_number, to_string};
 pub use engine::{Dead, Engine, after_microtasks, charge, checkpoint};

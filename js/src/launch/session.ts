@@ -48,6 +48,8 @@ export class Session {
   #runningHandler?: object;
   /** What can still be read after the browser has closed. */
   #remains?: { errors: ExtensionError[]; timelineText: string; story: string[]; departures: Departure[] };
+  /** The addon's reply with the timeline's last entries. Few tests read them, so it is parsed on demand. */
+  #unreadTimeline?: string;
   /** Only a schedule that is searched or replayed can leave an input's effects on their way. */
   readonly #mayHurry: boolean;
 
@@ -125,9 +127,14 @@ export class Session {
   }
 
   timeline(): TimelineEntry[] {
-    const news = this.isClosed ? [] : this.query<TimelineEntry[]>("timeline", { from: this.#timeline.length });
-    for (const entry of news) this.#timeline.push(entry);
+    const news = this.isClosed ? this.#unreadTimeline : this.#newEntries();
+    this.#unreadTimeline = undefined;
+    for (const entry of news ? unwrap<TimelineEntry[]>(news) : []) this.#timeline.push(entry);
     return [...this.#timeline];
+  }
+
+  #newEntries(): string {
+    return this.native.query(encode({ query: "timeline", from: this.#timeline.length }));
   }
 
   timelineText(): string {
@@ -145,7 +152,7 @@ export class Session {
   close(): Promise<void> {
     return this.atRest(() => {
       if (this.isClosed) return;
-      this.timeline();
+      this.#unreadTimeline = this.#newEntries();
       const [story, departures] = [this.story(), this.departures()];
       this.#remains = { errors: this.errors(false), timelineText: this.timelineText(), story, departures };
       unwrap(this.#native.close());

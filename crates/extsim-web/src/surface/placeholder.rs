@@ -5,7 +5,7 @@ use super::table::{Holder, Member};
 use crate::event::{get_handler, set_handler};
 use crate::globals;
 use crate::unsupported::unsupported;
-use extsim_realm::{Attributes, Call, Kept, closure, define, define_lazy, state, to_string};
+use extsim_realm::{Attributes, Call, Kept, closure, define, define_lazy, state, to_string, unnamed_closure};
 use rquickjs::atom::PredefinedAtom;
 use rquickjs::object::Property;
 use rquickjs::proxy::ProxyHandler;
@@ -42,8 +42,7 @@ fn define_accessor(
     name: &str,
     access: impl for<'js> Fn(&Call<'js>) -> Result<Value<'js>> + 'static,
 ) -> Result<()> {
-    let access = closure(object.ctx(), name, 0, access)?;
-    object.prop(name, BothWays(access))
+    object.prop(name, BothWays(unnamed_closure(object.ctx(), access)?))
 }
 
 struct BothWays<'js>(Function<'js>);
