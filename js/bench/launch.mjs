@@ -1,8 +1,9 @@
-// Launches and closes a browser many times, and prints the time for each and how resident memory grew after warm-up.
+// Launches and closes a browser many times, and prints the process's resident memory along the way.
 //
 //   node --expose-gc js/bench/launch.mjs [CYCLES]
 
 import { launch } from "extsim";
+import { printHeading, printRow, rounded } from "./measure.mjs";
 
 const cycles = Number(process.argv[2] ?? 10_000);
 const example = new URL("../../examples/read-later/", import.meta.url);
@@ -14,15 +15,12 @@ async function cycle() {
   await browser.close();
 }
 
-async function residentAfter(count) {
-  for (let done = 0; done < count; done++) await cycle();
-  globalThis.gc();
-  // Node frees an addon's objects between turns of its loop.
+printHeading("Cycles", "Resident MiB");
+for (let done = 1; done <= cycles; done++) {
+  await cycle();
+  // Node frees an addon's objects between turns of its loop, which a test runner takes after each test.
   await new Promise(setImmediate);
-  return process.memoryUsage.rss();
+  if (done % Math.ceil(cycles / 10) > 0) continue;
+  globalThis.gc();
+  printRow(rounded(done), rounded(process.memoryUsage.rss() / 2 ** 20));
 }
-
-const warm = await residentAfter(cycles / 10);
-const start = performance.now();
-const end = await residentAfter(cycles);
-console.log(JSON.stringify({ cycles, millisEach: (performance.now() - start) / cycles, warm, growth: end - warm }));

@@ -74,7 +74,10 @@ tidyProbe("redirect-keeps-the-method-and-obeys-the-mode", async () => {
   await session(rule(1, redirect({ url: `${A}name.txt` }), { urlFilter: "?go" }));
   const methods = [];
   listen(chrome.webRequest.onBeforeRequest, (it) => void methods.push(it.method), { urls: [`${A}name.txt`] });
+  // A request does not travel with API calls, so it could overtake the new listener, and its answer the event.
+  await chrome.runtime.getPlatformInfo();
   const results = await inTurn([{ method: "POST", body: "a" }, { redirect: "error" }, { redirect: "manual" }], (init) => read(`${A}?go`, init));
+  await chrome.runtime.getPlatformInfo();
   return [results, methods];
 });
 
