@@ -13,7 +13,8 @@ async function assertPasses(worker) {
 
 test("threads use the package side by side, and again after all have ended", async () => {
   await Promise.all([assertPasses(start()), assertPasses(start())]);
-  await assertPasses(start());
+  // A later thread may be given the ID of the one that loaded the addon.
+  for (let round = 0; round < 4; round++) await Promise.all([assertPasses(start()), assertPasses(start())]);
 });
 
 test("a thread can be terminated while it has live realms", async () => {

@@ -138,7 +138,7 @@ test("on a real library, the counts are Istanbul's own", async () => {
 
 test("a hazard names its line in the TypeScript", async () => {
   const { root, build, extension } = built({ sourcemap: true, minify: true });
-  writeFileSync(join(root, "src/worker.ts"), "type Unused = 1;\n\nsetTimeout(() => {}, 60_000);\n");
+  writeFileSync(join(root, "src/worker.ts"), "type Unused = 1;\n\nsetTimeout(console.log, 60_000);\n");
   build();
   const browser = await launch({ extension });
   await browser.clock.advance("1m");
