@@ -5,6 +5,6 @@ import { node, outputOf, repository } from "../package/project.mjs";
 test("launching and closing leaves resident memory flat", () => {
   const table = outputOf(node(["--expose-gc", "js/bench/launch.mjs", "300"], { cwd: repository }));
   const mebibytes = [...table.matchAll(/([\d.]+) \|$/gm)].map(([, size]) => Number(size));
-  // Each browser that stayed would take about one, and V8's own heap grows by up to 30.
-  assert.ok(mebibytes.at(-1) - mebibytes[0] < 60, table);
+  // A browser that stayed would take about a megabyte.
+  assert.ok((mebibytes.at(-1) - mebibytes[0]) * 2 ** 20 < 20_000_000, table);
 });
