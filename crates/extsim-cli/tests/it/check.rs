@@ -1,7 +1,7 @@
-use crate::project::{Project, Run, extsim};
+use crate::project::{Project, Run};
 
 fn check(project: &Project, flags: &str) -> Run {
-    Run::of(&mut extsim(project.path(), &format!("check ext {flags}")))
+    project.command(&format!("check ext {flags}"))
 }
 
 #[test]

@@ -73,8 +73,7 @@ fn the_popup_opens_over_the_loaded_tab_if_there_is_one() {
 
 #[test]
 fn completions_name_the_commands_and_their_options() {
-    let complete =
-        |shell| crate::project::Run::of(&mut crate::project::extsim(".".as_ref(), &format!("completions {shell}")));
+    let complete = |shell| Project::with_worker("").command(&format!("completions {shell}"));
     for shell in ["bash", "zsh", "fish", "powershell"] {
         complete(shell).exits(0).prints("replay").prints("shard");
     }

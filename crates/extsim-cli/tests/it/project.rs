@@ -49,8 +49,12 @@ impl Project {
         self.0.path()
     }
 
+    pub fn command(&self, args: &str) -> Run {
+        Run::of(&mut extsim(self.path(), args))
+    }
+
     pub fn run(&self, args: &str) -> Run {
-        Run::of(&mut extsim(self.path(), &format!("run {args}")))
+        self.command(&format!("run {args}"))
     }
 }
 

@@ -8,19 +8,15 @@ fn project(body: &str) -> Project {
     plugin(body).file("rates.json", r#"{ "eur": 2 }"#)
 }
 
-fn command(project: &Project, args: &str) -> Run {
-    Run::of(&mut extsim(project.path(), args))
-}
-
 fn shake(project: &Project, more: &str) -> Run {
-    command(project, &format!("shake p.mjs {BACKEND} --runs 30 --json {more}"))
+    project.command(&format!("shake p.mjs {BACKEND} --runs 30 --json {more}"))
 }
 
 /// The one failure that is found, which must replay.
 fn failure(project: &Project, more: &str) -> Value {
     let failures: Vec<_> = shake(project, more).exits(1).lines().filter(|line| line["type"] == "failure").collect();
     let [failure] = &failures[..] else { panic!("{failures:#?}") };
-    command(project, &format!("replay {}", failure["replay"].as_str().unwrap())).exits(1).prints("reproduced");
+    project.command(&format!("replay {}", failure["replay"].as_str().unwrap())).exits(1).prints("reproduced");
     failure.clone()
 }
 
@@ -32,12 +28,12 @@ fn a_crash_after_a_fault_is_shrunk_replayed_and_gone_once_fixed() {
     assert_eq!(failure["line"], 2);
 
     let replay = format!("replay {}", failure["replay"].as_str().unwrap());
-    assert_eq!(command(&buggy, &replay).stdout, command(&buggy, &replay).stdout);
+    assert_eq!(buggy.command(&replay).stdout, buggy.command(&replay).stdout);
     let source = std::fs::read_to_string(buggy.path().join("p.mjs")).unwrap();
     let fixed = buggy.file("p.mjs", source.replace(".catch(() => {})", ""));
-    command(&fixed, &replay).exits(0).prints("gone");
+    fixed.command(&replay).exits(0).prints("gone");
     let renamed = fixed.file("p.mjs", source.replace("'quote'", "'price'"));
-    command(&renamed, &replay).exits(2).prints("diverged").prints("no such command");
+    renamed.command(&replay).exits(2).prints("diverged").prints("no such command");
 }
 
 #[test]
@@ -98,12 +94,16 @@ fn proper_errors_are_no_failure() {
 #[test]
 fn says_what_is_missing_or_wrong() {
     let project = project("on('quote', () => c.backends.invoke('rates', null));");
-    assert!(command(&project, "shake p.mjs --runs 1").exits(0).stderr.contains("--backend rates=FILE.json"));
+    assert!(project.command("shake p.mjs --runs 1").exits(0).stderr.contains("--backend rates=FILE.json"));
     shake(&project, "--command absent").refuses_with("--command absent: the plugin has no such command");
     shake(&project, "--open http://a.test/").refuses_with("--open is for an extension");
 }
 
 #[test]
 fn two_activations_in_a_hurry_are_not_the_plugins_fault() {
-    shake(&project(""), "--without faults,aborts,edits,waits").exits(0);
+    let project = project("");
+    shake(&project, "--without faults,aborts,edits,waits").exits(0);
+    let leaky = repository().join("examples/plugins/leaky.mjs");
+    let run = Run::of(extsim(project.path(), "shake --runs 20 --json").arg(leaky)).exits(1);
+    assert_eq!(run.field("failure", "kind"), ["leak"]);
 }

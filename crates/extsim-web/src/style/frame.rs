@@ -42,13 +42,6 @@ pub fn cancel<'js>(call: &Call<'js>) -> Result<Value<'js>> {
     call.undefined()
 }
 
-fn invoke<'js>(ctx: &Ctx<'js>, callback: Option<Kept>, argument: Value<'js>) -> Result<()> {
-    if let Some(callback) = callback {
-        call_and_report(&callback.get::<Function>(ctx)?, Value::new_undefined(ctx.clone()), vec![argument]);
-    }
-    Ok(())
-}
-
 fn until_next_frame(ctx: &Ctx<'_>) -> Duration {
     Duration::from_millis((FRAME_MS - now(ctx).floor() % FRAME_MS) as u64)
 }
@@ -98,8 +91,8 @@ fn run(ctx: &Ctx<'_>) -> Result<()> {
         }
     }
     for id in due {
-        let callback = frames.callbacks.borrow_mut().remove(&id);
-        invoke(ctx, callback, time.into_js(ctx)?)?;
+        let Some(callback) = frames.callbacks.borrow_mut().remove(&id) else { continue };
+        call_and_report(&callback.get::<Function>(ctx)?, Value::new_undefined(ctx.clone()), vec![time.into_js(ctx)?]);
     }
     if !state::<observers::Active>(ctx).is_empty() {
         queue_task(ctx, TaskSource::Rendering, Duration::ZERO, observers::deliver);
